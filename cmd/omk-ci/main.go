@@ -1,0 +1,50 @@
+// Command omk-ci runs a goal or spec through coding agents, and lets evidence gates decide the result.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// cli lists the commands in the order of the help page.
+type cli struct {
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	dropEmptySettings()
+	parser := kong.Must(&cli{},
+		kong.Name("omk-ci"),
+		kong.Description("Runs coding agents in parallel worktrees, and lets evidence gates decide the result."),
+		kong.Vars{"version": "omk-ci " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(context.Background(), (*context.Context)(nil)),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err == nil {
+		err = command.Run()
+	}
+	if _, reported := errors.AsType[exitCode](err); err != nil && !reported {
+		fmt.Fprintln(os.Stderr, "omk-ci:", err)
+	}
+	return int(exitCodeOf(err))
+}
+
+// dropEmptySettings makes an empty variable mean "not set", as an unset Action input arrives empty.
+func dropEmptySettings() {
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); value == "" && strings.HasPrefix(name, "OMK_") {
+			_ = os.Unsetenv(name) // fails only for an invalid name
+		}
+	}
+}

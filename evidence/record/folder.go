@@ -1,0 +1,25 @@
+package record
+
+// RunsDir holds one folder for each run, relative to the top of the repository.
+const RunsDir = ".omk/runs"
+
+// The files of a run folder. All but the event log and the files that it pins are derived from those.
+const (
+	EventsFile   = "events.jsonl"
+	LockFile     = "lock" // held by the live run, and holding its process id
+	StateFile    = "state.json"
+	EvidenceFile = "evidence.json"
+	SummaryFile  = "summary.md"
+	GoalFile     = "goal.md"
+	PlanFile     = "plan.md"
+	JUnitFile    = "artifacts/junit.xml"
+	HTMLFile     = "artifacts/report.html"
+	ArchiveFile  = "artifacts/run.tar.zst"
+)
+
+// What an archive holds.
+const (
+	ArchiveFull = "full"
+	ArchiveThin = "thin" // no base tree
+	ArchiveNone = "none"
+)
