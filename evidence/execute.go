@@ -1,0 +1,85 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"omk-ci/evidence/plain"
+	"omk-ci/evidence/record"
+	"omk-ci/evidence/shell"
+)
+
+const (
+	defaultTimeout = Duration(30 * time.Minute)
+	detailWidth    = 200
+	exitNotFound   = 127
+	missingProgram = "the command needs a program that is not installed: "
+)
+
+// execute runs the gate's command, and judges it by how it ended.
+func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, log io.Writer) (record.Outcome, error) {
+	argv, err := shell.Strict(g.Command)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	var end tail
+	output := io.MultiWriter(&end, cmp.Or(log, io.Discard))
+	timeout := time.Duration(cmp.Or(g.Timeout, defaultTimeout))
+	exit, err := workspace.Run(ctx, Command{Argv: argv, Env: append(env, "BASH_ENV="), Timeout: timeout, Stdout: output, Stderr: output})
+	switch {
+	case err != nil:
+		return record.Outcome{}, fmt.Errorf("run the gate's command: %w", err)
+	case exit.TimedOut:
+		return record.Outcome{Class: record.ClassTimeout, Detail: fmt.Sprintf("the command did not end within %s", timeout)}, nil
+	case exit.Code == 0:
+		return record.Passf("the command exited 0"), nil
+	}
+	printed := strings.TrimSpace(plain.Text(string(end)))
+	if program := notFound(printed); exit.Code == exitNotFound && program != "" {
+		return record.Failf("%s%s", missingProgram, program), nil
+	}
+	if printed == "" {
+		return record.Failf("the command exited %d", exit.Code), nil
+	}
+	return record.Failf("the command exited %d: %s", exit.Code, plain.Line(printed[strings.LastIndexByte(printed, '\n')+1:], detailWidth)), nil
+}
+
+// MissingProgram names the program whose absence failed a gate, or returns "".
+func MissingProgram(outcome record.Outcome) string {
+	_, program, _ := strings.Cut(outcome.Detail, missingProgram)
+	return program
+}
+
+// notFound reads the complaints of bash, dash and env.
+func notFound(printed string) string {
+	complaint := regexp.MustCompile(`(?m)([^\s:'‘’]+)['’]?: (?:command not found|not found|No such file or directory)$`)
+	if all := complaint.FindAllStringSubmatch(printed, -1); all != nil {
+		return all[len(all)-1][1]
+	}
+	return ""
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const size = 2048
+	*t = append(*t, p[max(0, len(p)-size):]...)
+	*t = (*t)[max(0, len(*t)-size):]
+	return len(p), nil
+}
+
+// inWorkspace closes the workspace before it returns, so that the caller can open another.
+func inWorkspace[T any](ctx context.Context, side Side, use func(Workspace) (T, error)) (result T, err error) {
+	workspace, err := side.Open(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = cmp.Or(err, workspace.Close()) }()
+	return use(workspace)
+}

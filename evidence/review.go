@@ -1,0 +1,90 @@
+package evidence
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+
+	"omk-ci/evidence/plain"
+	"omk-ci/evidence/record"
+)
+
+func review() kind { return kind{name: Review, optional: []string{"prompt"}, check: checkReview} }
+
+func checkReview(ctx context.Context, g Gate, s Subject) (record.Outcome, error) {
+	if s.Ask == nil {
+		return record.Outcome{}, errors.New("a review gate needs a reviewer")
+	}
+	answer, err := s.Ask(ctx, g.Prompt)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	return ParseReview(answer), nil
+}
+
+// ParseReview reads the verdict that ends a reviewer's answer. Anything doubtful is a veto.
+func ParseReview(answer string) record.Outcome {
+	before, verdict, found := cutVerdict(answer)
+	if !found {
+		return record.Failf(`the reviewer's answer is malformed: it must end with {"approve": true|false, "findings": [TEXT]}`)
+	}
+	var outcome record.Outcome
+	switch {
+	case !*verdict.Approve && len(verdict.Findings) == 0:
+		outcome = record.Failf("the reviewer vetoed the change")
+	case !*verdict.Approve:
+		outcome = record.Failf("the reviewer vetoed the change: %s", plain.Line(verdict.Findings[0], detailWidth))
+	case regexp.MustCompile(`"approve"\s*:\s*false`).MatchString(before):
+		outcome = record.Failf("the reviewer's answer holds both a veto and an approval")
+	case quotes(before):
+		outcome = record.Failf("the reviewer's answer quotes an approval, but gives none on a line of its own")
+	default:
+		outcome = record.Passf("the reviewer approved")
+	}
+	outcome.Findings = verdict.Findings
+	return outcome
+}
+
+// quotes reports whether what follows the text is part of a block quote, a diff, a larger value or
+// a sentence. A short label, as in "Verdict: {…}", is none of these.
+func quotes(before string) bool {
+	lead := before[strings.LastIndexByte(before, '\n')+1:]
+	return !regexp.MustCompile("^\\s*(```\\w*|[\\w *]{1,24}[:.!]\\**)?\\s*$").MatchString(lead)
+}
+
+type verdict struct {
+	Approve  *bool
+	Findings []string
+}
+
+// cutVerdict finds the JSON object after which only a closing fence may come.
+func cutVerdict(answer string) (before string, v verdict, found bool) {
+	answer = strings.TrimSpace(strings.TrimPrefix(answer, "\uFEFF"))
+	answer = strings.TrimSpace(strings.TrimSuffix(answer, "```"))
+	for _, start := range regexp.MustCompile(`\{\s*"(approve|findings)"`).FindAllStringIndex(answer, -1) {
+		if object := answer[start[0]:]; json.Valid([]byte(object)) {
+			v, found = decodeVerdict(object)
+			return answer[:start[0]], v, found
+		}
+	}
+	return "", verdict{}, false
+}
+
+// decodeVerdict goes key by key, for json.Unmarshal lets a repeated or differently spelled key win.
+func decodeVerdict(object string) (v verdict, ok bool) {
+	decoder := json.NewDecoder(strings.NewReader(object))
+	if _, err := decoder.Token(); err != nil {
+		return v, false
+	}
+	unread := map[any]any{"approve": &v.Approve, "findings": &v.Findings}
+	for decoder.More() {
+		name, err := decoder.Token()
+		if err != nil || unread[name] == nil || decoder.Decode(unread[name]) != nil {
+			return v, false
+		}
+		delete(unread, name)
+	}
+	return v, v.Approve != nil && v.Findings != nil
+}
