@@ -1,0 +1,118 @@
+package detect
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+type packageJSON struct {
+	Scripts              map[string]string
+	Dependencies         map[string]any
+	DevDependencies      map[string]any
+	OptionalDependencies map[string]any
+	Workspaces           json.RawMessage
+	PackageManager       string
+}
+
+func readPackage(tree fs.FS, name string) (manifest packageJSON, ok bool) {
+	err := json.Unmarshal([]byte(read(tree, name)), &manifest)
+	return manifest, err == nil
+}
+
+// testScript leaves out the placeholder that `npm init` writes.
+func (p packageJSON) testScript() string {
+	if strings.Contains(p.Scripts["test"], "no test specified") {
+		return ""
+	}
+	return strings.TrimSpace(p.Scripts["test"])
+}
+
+// packageManager holds the commands of npm, pnpm or yarn.
+type packageManager struct {
+	name, install, testAll string
+}
+
+func managerOf(tree fs.FS, root packageJSON) packageManager {
+	declared, version, _ := strings.Cut(root.PackageManager, "@")
+	choose := func(locked bool, withLock, without string) string {
+		if locked {
+			return withLock
+		}
+		return without
+	}
+	switch {
+	case declared == "pnpm" || declared == "" && has(tree, "pnpm-lock.yaml", "pnpm-workspace.yaml"):
+		return packageManager{"pnpm", "pnpm install " + choose(has(tree, "pnpm-lock.yaml"), "--frozen-lockfile", "--no-lockfile"), "pnpm -r test"}
+	case has(tree, ".yarnrc.yml") || declared == "yarn" && !strings.HasPrefix(version, "1."):
+		return packageManager{"yarn", choose(has(tree, "yarn.lock"), "yarn install --immutable", "yarn install --no-immutable"), "yarn workspaces foreach --all run test"}
+	case declared == "yarn" || declared == "" && has(tree, "yarn.lock"):
+		return packageManager{"yarn", "yarn install " + choose(has(tree, "yarn.lock"), "--frozen-lockfile", "--no-lockfile"), "yarn workspaces run test"}
+	}
+	install := choose(has(tree, "package-lock.json", "npm-shrinkwrap.json"), "npm ci", "npm install --no-package-lock")
+	return packageManager{"npm", install, "npm test --workspaces --if-present"}
+}
+
+func node(tree fs.FS) Project {
+	root, ok := readPackage(tree, "package.json")
+	if !ok {
+		return Project{}
+	}
+	manager := managerOf(tree, root)
+	members := workspaces(tree, root)
+	project := Project{Kind: manager.name}
+	if len(root.Dependencies)+len(root.DevDependencies)+len(root.OptionalDependencies)+len(members) > 0 {
+		project.Setup = []string{manager.install}
+		if slices.ContainsFunc(append(members, root), packageJSON.buildsOnInstall) || has(tree, "binding.gyp") {
+			project.Compiled = []string{"**/*.{ts,tsx,mts,cts,jsx,c,cc,cpp,h,rs}"}
+		}
+	}
+	if script := root.testScript(); script != "" {
+		project.Test, project.Runner = manager.name+" test", nodeRunner(script)
+	} else if slices.ContainsFunc(members, func(member packageJSON) bool { return member.testScript() != "" }) {
+		project.Test = manager.testAll
+	}
+	return project
+}
+
+func (p packageJSON) buildsOnInstall() bool {
+	hooks := p.Scripts["prepare"] + " " + p.Scripts["install"] + " " + p.Scripts["postinstall"]
+	return strings.Contains(hooks, "build") || strings.Contains(hooks, "tsc")
+}
+
+func workspaces(tree fs.FS, root packageJSON) (members []packageJSON) {
+	var patterns []string
+	if json.Unmarshal(root.Workspaces, &patterns) != nil {
+		var nested struct{ Packages []string }
+		_ = json.Unmarshal(root.Workspaces, &nested) // most packages have no workspaces
+		patterns = nested.Packages
+	}
+	for line := range strings.Lines(read(tree, "pnpm-workspace.yaml")) {
+		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- "); ok {
+			patterns = append(patterns, strings.Trim(item, `"' `))
+		}
+	}
+	for _, pattern := range patterns {
+		for _, name := range find(tree, path.Join(pattern, "package.json")) {
+			if member, ok := readPackage(tree, name); ok {
+				members = append(members, member)
+			}
+		}
+	}
+	return members
+}
+
+func nodeRunner(script string) string {
+	words := strings.Fields(script)
+	for _, runner := range []string{"vitest", "jest", "mocha", "ava"} {
+		if slices.Contains(words, runner) {
+			return runner
+		}
+	}
+	if slices.Contains(words, "node") && slices.Contains(words, "--test") {
+		return "node"
+	}
+	return ""
+}

@@ -1,0 +1,105 @@
+package detect
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+)
+
+func golang(tree fs.FS) Project {
+	var packages []string
+	for _, use := range regexp.MustCompile(`(?m)^\s*(?:use\s+)?(\.[\w./-]*)\s*(?://.*)?$`).FindAllStringSubmatch(read(tree, "go.work"), -1) {
+		packages = append(packages, "./"+path.Join(use[1], "..."))
+	}
+	if len(packages) == 0 {
+		if !has(tree, "go.mod") {
+			return Project{}
+		}
+		packages = []string{"./..."}
+	}
+	project := Project{Kind: "go", Runner: "go", Test: "go test " + strings.Join(packages, " ")}
+	if has(tree, "go.sum") && !has(tree, "vendor/modules.txt") {
+		project.Setup = []string{"go mod download"}
+	}
+	return project
+}
+
+func cargo(tree fs.FS) Project {
+	if !has(tree, "Cargo.toml") {
+		return Project{}
+	}
+	project := Project{Kind: "cargo", Runner: "cargo", Test: "cargo test"}
+	if strings.Contains(read(tree, "Cargo.toml"), "[workspace") {
+		project.Test += " --workspace"
+	}
+	// Only a crate from outside the repository has a source.
+	if strings.Contains(read(tree, "Cargo.lock"), "\nsource = ") {
+		project.Setup = []string{"cargo fetch"}
+	}
+	return project
+}
+
+func maven(tree fs.FS) Project {
+	if !has(tree, "pom.xml") {
+		return Project{}
+	}
+	return Project{Kind: "maven", Runner: "maven", Test: wrapperOr(tree, "mvnw", "mvn") + " -B test"}
+}
+
+func gradle(tree fs.FS) Project {
+	if !has(tree, "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts") {
+		return Project{}
+	}
+	return Project{
+		Kind: "gradle", Runner: "gradle", Report: "**/build/test-results/**/*.xml",
+		Test: wrapperOr(tree, "gradlew", "gradle") + " --no-daemon --no-build-cache test",
+	}
+}
+
+func wrapperOr(tree fs.FS, wrapper, program string) string {
+	if has(tree, wrapper) {
+		return "./" + wrapper
+	}
+	return program
+}
+
+func ruby(tree fs.FS) Project {
+	project := Project{Kind: "ruby"}
+	switch {
+	case has(tree, "spec/*_spec.rb", "spec/*/*_spec.rb", ".rspec"):
+		project.Runner, project.Test = "rspec", "rspec"
+	case has(tree, "bin/rails") && has(tree, "test"):
+		project.Runner, project.Test = "minitest", "rails test"
+	case strings.Contains(read(tree, "Rakefile"), "TestTask"):
+		project.Runner, project.Test = "minitest", "rake test"
+	case has(tree, "test/*_test.rb", "test/test_*.rb", "test/*/*_test.rb", "test/*/test_*.rb"):
+		project.Runner = "minitest"
+		project.Test = `ruby -Ilib -Itest -e 'Dir["test/**/{*_test,test_*}.rb"].each { |file| require "./#{file}" }'`
+	case !has(tree, "Gemfile"):
+		return Project{}
+	}
+	if has(tree, "Gemfile") {
+		// The system's gem folder is read-only in the sandbox.
+		project.Setup = []string{"bundle config set --local path vendor/bundle", "bundle install"}
+		if project.Test != "" {
+			project.Test = "bundle exec " + project.Test
+		}
+	}
+	return project
+}
+
+func bats(tree fs.FS) Project {
+	for _, dir := range []string{"test", "tests", "."} {
+		if has(tree, path.Join(dir, "*.bats"), path.Join(dir, "*/*.bats")) {
+			return Project{Kind: "bats", Runner: "bats", Test: "bats --recursive " + dir}
+		}
+	}
+	return Project{}
+}
+
+func hasMakeTest(tree fs.FS) bool {
+	makefiles := find(tree, "GNUmakefile", "makefile", "Makefile")
+	return len(makefiles) > 0 &&
+		regexp.MustCompile(`(?m)^(?:[\w./-]+ +)*test(?: +[\w./-]+)* *::?(?:[^=:]|$)`).MatchString(read(tree, makefiles[0]))
+}
