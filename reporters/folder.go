@@ -1,0 +1,65 @@
+package reporters
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"omk-ci/evidence/record"
+	"omk-ci/reporters/html"
+	"omk-ci/reporters/junit"
+	"omk-ci/reporters/markdown"
+)
+
+type output struct {
+	name   string
+	report reporter
+}
+
+// WriteFolder writes every report into the run folder. One that fails does not stop the others.
+func WriteFolder(dir string, r *record.Record) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return fmt.Errorf("write the reports: %w", err)
+	}
+	defer root.Close()
+	outputs := []output{
+		{record.HTMLFile, html.Write},
+		{record.StateFile, state(dir)},
+		{record.SummaryFile, markdown.Write},
+		{record.JUnitFile, junit.Write},
+		{record.EvidenceFile, evidence},
+		{record.GoalFile, markdown.WriteGoal},
+		{record.PlanFile, markdown.WritePlan},
+	}
+	return errors.Join(iter.Map(outputs, func(o *output) error {
+		if err := o.write(root, r); err != nil {
+			return fmt.Errorf("write %s: %w", o.name, err)
+		}
+		return nil
+	})...)
+}
+
+// write renames a finished file into place, so that no reader sees half of one. It does not sync: the
+// event log can give every report again.
+func (o *output) write(root *os.Root, r *record.Record) error {
+	if err := root.MkdirAll(path.Dir(o.name), 0o755); err != nil {
+		return err
+	}
+	temporary := o.name + "." + rand.Text() + ".tmp"
+	file, err := root.Create(temporary)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(o.report.buffered(file, r, root.FS()), file.Close()); err == nil {
+		err = root.Rename(temporary, o.name)
+	}
+	if err != nil {
+		return errors.Join(err, root.Remove(temporary))
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"omk-ci/evidence/plain"
+)
+
+// LineWidth is where one line of untrusted text is cut. It leaves room for a cause and its cure.
+const LineWidth = 600
+
+// Line makes untrusted text one harmless line of at most width columns.
+func Line(raw string, width int) string {
+	// Columns alone do not bound the size: combining marks take none.
+	if limit := 8 * width; len(raw) > limit {
+		raw = raw[:limit] + "…"
+	}
+	return Disarm(plain.Line(raw, width))
+}
+
+// Disarm breaks up what a CI runner would obey in plain text: "::" that starts a line, and "##[" anywhere.
+func Disarm(text string) string {
+	text = strings.ReplaceAll(text, "##[", "## [")
+	if !strings.Contains(text, "::") {
+		return text
+	}
+	var safe strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimLeftFunc(line, invisible), "::") {
+			line = strings.Replace(line, "::", ": :", 1)
+		}
+		safe.WriteString(line)
+	}
+	return safe.String()
+}
+
+func invisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+
+// Count puts a number before a noun with a regular plural.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Number(int64(n)) + " " + noun + "s"
+}
+
+// Number groups digits by thousands.
+func Number(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Duration is as exact as a reader cares about.
+func Duration(d time.Duration) string {
+	switch seconds := int(d.Round(time.Second).Seconds()); {
+	case d < time.Second:
+		return fmt.Sprintf("%dms", max(d, 0).Milliseconds())
+	case seconds < 10:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds < 3600:
+		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+	default:
+		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds/60%60)
+	}
+}
+
+// Seconds is Duration for a gate's time.
+func Seconds(seconds float64) string { return Duration(time.Duration(seconds * float64(time.Second))) }
+
+// Commit shortens a commit id.
+func Commit(id string) string { return Line(id[:min(len(id), 12)], 12) }
+
+// Join leaves out the empty parts.
+func Join(separator string, parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}
+
+// List formats the first limit items and counts the rest.
+func List(items []string, limit int, format func(string) string) string {
+	shown := make([]string, min(len(items), limit))
+	for i := range shown {
+		shown[i] = format(items[i])
+	}
+	if more := len(items) - len(shown); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
+	}
+	return strings.Join(shown, ", ")
+}
+
+// Short is Line at the width of a name, a path or a label.
+func Short(raw string) string { return Line(raw, 160) }
