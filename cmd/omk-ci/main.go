@@ -14,6 +14,7 @@ import (
 // cli lists the commands in the order of the help page.
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
+	Schema  schemaCmd        `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
 }
 
 func main() { os.Exit(execute(os.Args[1:])) }

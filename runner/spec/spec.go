@@ -2,14 +2,21 @@
 package spec
 
 import (
+	"cmp"
+	"strings"
+
 	"omk-ci/evidence"
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 )
 
 // DefaultFile is the spec that a repository keeps at its top.
 const DefaultFile = "omk.yaml"
 
-// Spec is a job. Once loaded, each task has its defaults filled in.
+// MaxTasks is the most tasks that a spec or list may hold.
+const MaxTasks = 10_000
+
+// Spec is a job. Once loaded, Defaults holds the built-in values too, and each task has its defaults filled in.
 type Spec struct {
 	Name             string            `json:"name,omitempty"              yaml:"name,omitempty"`
 	Goal             string            `json:"goal,omitempty"              yaml:"goal,omitempty"`
@@ -27,6 +34,9 @@ type Spec struct {
 	Tasks            []Task            `json:"tasks,omitempty"             yaml:"tasks,omitempty"`
 	Gates            []evidence.Gate   `json:"gates,omitempty"             yaml:"gates,omitempty"`
 	Repairs          *int              `json:"repairs,omitempty"           yaml:"repairs,omitempty"`
+
+	// Warnings say what the file asks for that does not happen as written.
+	Warnings []string `json:"-" yaml:"-"`
 }
 
 // Agent says who does the work: Kimi with a model, or a command.
@@ -74,4 +84,28 @@ type Task struct {
 	AllowEmpty *bool             `json:"allow_empty,omitempty" yaml:"allow_empty,omitempty"`
 	Done       bool              `json:"done,omitempty"        yaml:"done,omitempty"` // ticked in its list: it does not run
 	Gates      []evidence.Gate   `json:"gates,omitempty"       yaml:"gates,omitempty"`
+
+	origin place
+}
+
+// Title is the first line of the prompt, cut to fit a table or a commit's subject.
+func (t Task) Title() string {
+	const width = 72
+	first, _, _ := strings.Cut(strings.TrimSpace(t.Prompt), "\n")
+	return plain.Line(first, width)
+}
+
+// MayBeEmpty reports whether the task sets allow_empty. Which roles are read-only is for the caller to know.
+func (t Task) MayBeEmpty() bool { return t.AllowEmpty != nil && *t.AllowEmpty }
+
+// AgentOf returns who works on the task: its own agent, and the spec's where it is silent.
+func (s *Spec) AgentOf(t Task) Agent { return t.Agent.over(s.Agent) }
+
+// over takes model and command as one choice, for an agent cannot have both.
+func (a Agent) over(fallback Agent) Agent {
+	if a.Model == "" && a.Command == "" {
+		a.Model, a.Command = fallback.Model, fallback.Command
+	}
+	a.MCP = cmp.Or(a.MCP, fallback.MCP)
+	return a
 }

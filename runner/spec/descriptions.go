@@ -1,0 +1,75 @@
+package spec
+
+// descriptions holds what an editor shows for each key, by the name of its type. A test keeps it complete.
+func descriptions() map[string]map[string]string {
+	return map[string]map[string]string{
+		"Spec": {
+			"name":              "Names the job in reports and pull requests. By default, the file's name.",
+			"goal":              "Context for every task. With no tasks, a planner turns it into some.",
+			"agent":             "Who does the work.",
+			"setup":             "Commands that prepare a worktree, such as npm ci.",
+			"env":               "Variables for workers, set-up and gates.",
+			"secrets":           "Names of variables that are passed on from the job, and redacted everywhere.",
+			"protect":           "Globs of files that may not change, on top of the defaults.",
+			"may_change":        "Globs of protected files and old tests that every task may change.",
+			"sandbox":           "More paths that commands may use.",
+			"budget":            "Limits on the whole run.",
+			"prices":            "US dollars per million tokens.",
+			"disabled_keywords": "Modes that their keyword does not turn on.",
+			"defaults":          "Task keys for every task. Gates and may_change add to a task's own.",
+			"tasks":             "The work, as a graph.",
+			"gates":             "Final gates, which judge the merged result.",
+			"repairs":           "Tries at mending a failed final check. By default 0, and 1 for a goal.",
+		},
+		"Agent": {
+			"model":   "The model that Kimi uses.",
+			"command": "A shell command that works in place of Kimi: the prompt is on stdin, its summary on stdout.",
+			"mcp":     "A file in the repository that lists MCP servers for Kimi.",
+		},
+		"Sandbox": {
+			"read":  "Paths that commands may read.",
+			"write": "Paths that commands may write.",
+		},
+		"Budget": {
+			"tokens": "The most input and output tokens.",
+			"usd":    "The most US dollars. It needs prices.",
+			"time":   "The longest that the run may take, such as 45m.",
+			"prices": "The same as prices at the top of the spec.",
+		},
+		"Prices": {
+			"input":  "For input that is not cached.",
+			"cached": "For cached input. By default, the price of input.",
+			"output": "For output.",
+		},
+		"Task": {
+			"id":          "A unique name of letters, digits, dots, _ and -.",
+			"prompt":      "What to do.",
+			"role":        "coder (the default), tester, docs, planner, explorer, reviewer, or one from .omk/roles/.",
+			"agent":       "Who works on this task, if not the spec's agent.",
+			"needs":       "Ids of the tasks that must merge first.",
+			"on_failure":  "block (the default) skips dependents, abort stops the run, ignore leaves the task and its dependents out of the verdict.",
+			"retries":     "Attempts after the first. By default 1.",
+			"timeout":     "The longest that one attempt may take. By default 30m.",
+			"may_change":  "Globs of protected files that it may change, and of tests whose old form need not pass.",
+			"allow_empty": "Lets the task pass without changing a file.",
+			"done":        "The task was finished earlier, and does not run.",
+			"gates":       "What the task's change must pass.",
+		},
+		"Gate": {
+			"type":        "What the gate checks.",
+			"path":        "file-exists, file-contains: the file, from the top of the repository.",
+			"pattern":     "file-contains: a regular expression.",
+			"paths":       "diff-within: globs of the files that may change.",
+			"command":     "command-pass, tests-pass: a bash command.",
+			"timeout":     "The longest that the command may take.",
+			"report":      "tests-pass: a glob of the JUnit files that the command writes.",
+			"min_tests":   "tests-pass: the fewest tests that must pass. By default 1.",
+			"prompt":      "review: the question for the reviewer.",
+			"fails_first": "The gate must fail on the code before the change, with the change's tests laid over it.",
+			"repeat":      "How many times in a row it must pass.",
+			"final":       "false leaves a task's gate out of the final check.",
+			"hidden":      "Globs of files that only this gate sees.",
+			"hidden_from": "The commit that holds the hidden files, if not the base.",
+		},
+	}
+}

@@ -1,0 +1,172 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"omk-ci/evidence/plain"
+)
+
+// Problem is a fault in a file that a person wrote: where it is, what it is, and the likely cure.
+type Problem struct {
+	File         string
+	Line, Column int    // from 1; 0 where unknown
+	Source       string // the text of that line
+	Cause, Fix   string
+}
+
+func (p *Problem) Error() string {
+	var text strings.Builder
+	if p.File != "" {
+		text.WriteString(p.File)
+		for _, number := range []int{p.Line, p.Column} {
+			if number > 0 {
+				text.WriteString(":" + strconv.Itoa(number))
+			}
+		}
+		text.WriteString(": ")
+	}
+	text.WriteString(shorten(p.Cause))
+	if strings.TrimSpace(p.Source) != "" {
+		text.WriteString(p.excerpt())
+	}
+	if p.Fix != "" {
+		text.WriteString("\n  fix: " + shorten(p.Fix))
+	}
+	return text.String()
+}
+
+// shorten bounds a sentence that quotes the user's text, which may be megabytes long.
+func shorten(sentence string) string {
+	const width = 400
+	return plain.Line(sentence, width)
+}
+
+// excerpt shows the line, or the part of a long one that is around the column.
+func (p *Problem) excerpt() string {
+	const before, width = 60, 120
+	line := []rune(strings.ReplaceAll(p.Source, "\t", " "))
+	column := min(max(p.Column-1, 0), len(line))
+	start := max(0, min(column-before, len(line)-width))
+	number := strconv.Itoa(p.Line)
+	excerpt := fmt.Sprintf("\n  %s | %s", number, plain.Text(string(line[start:min(start+width, len(line))])))
+	if p.Column > 0 {
+		excerpt += fmt.Sprintf("\n  %*s | %*s^", len(number), "", column-start, "")
+	}
+	return excerpt
+}
+
+// place is a spot in a file. The zero place is nowhere, and its problems have no position.
+type place struct {
+	file, text string
+	node       *yaml.Node
+}
+
+// WrittenAt returns the task with the line of the file that it comes from, for messages about it.
+func (t Task) WrittenAt(file, text string, line int) Task {
+	t.origin = place{file: file, text: text, node: &yaml.Node{Line: line}}
+	return t
+}
+
+func (p place) at(node *yaml.Node) place {
+	p.node = node
+	return p
+}
+
+// key returns the place of a key's value, or the same place if the file does not write the key.
+func (p place) key(name string) place {
+	if value := p.value(name); value != nil {
+		return p.at(value)
+	}
+	return p
+}
+
+func (p place) value(name string) *yaml.Node {
+	for key, value := range entries(p.node) {
+		if key.Value == name {
+			return value
+		}
+	}
+	return nil
+}
+
+// item returns the place of a list's item, or the same place if the file does not write a list.
+func (p place) item(index int) place {
+	if list := resolve(p.node); list != nil && list.Kind == yaml.SequenceNode && index < len(list.Content) {
+		return p.at(list.Content[index])
+	}
+	return p
+}
+
+func (p place) problem(cause, fix string) error {
+	problem := &Problem{File: p.file, Cause: cause, Fix: fix}
+	if p.node == nil {
+		return problem
+	}
+	problem.Line, problem.Column = p.node.Line, p.node.Column
+	number := 0
+	for line := range strings.Lines(p.text) {
+		if number++; number == problem.Line {
+			problem.Source = strings.TrimSuffix(line, "\n")
+			break
+		}
+	}
+	return problem
+}
+
+func (p place) warning(format string, args ...any) string {
+	return (&Problem{File: p.file, Line: p.node.Line, Cause: fmt.Sprintf(format, args...)}).Error()
+}
+
+// suggest is the cure for a name that is none of the known ones.
+func suggest(name string, known []string) string {
+	const mostShown = 24
+	if near, ok := nearest(name, known); ok {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	if len(known) > mostShown {
+		known = append(slices.Clone(known[:mostShown]), "…")
+	}
+	return "use one of: " + strings.Join(known, ", ")
+}
+
+// nearest finds the known name that a typing mistake would turn into this one.
+func nearest(name string, known []string) (near string, ok bool) {
+	typed := []rune(strings.ToLower(name))
+	best := len(typed)/3 + 1
+	for _, candidate := range known {
+		meant := []rune(strings.ToLower(candidate))
+		if max(len(typed)-len(meant), len(meant)-len(typed)) >= best {
+			continue
+		}
+		if distance := editDistance(typed, meant); distance < best {
+			near, ok, best = candidate, true, distance
+		}
+	}
+	return near, ok
+}
+
+// editDistance counts two swapped neighbours as one edit.
+func editDistance(a, b []rune) int {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, last, row = last, row, older
+		row[0] = i + 1
+		for j := range b {
+			row[j+1] = 1 + min(last[j], last[j+1], row[j])
+			if a[i] == b[j] {
+				row[j+1] = last[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
