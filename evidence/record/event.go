@@ -59,23 +59,38 @@ type File struct {
 
 // RunInfo is what is known when a run starts.
 type RunInfo struct {
-	Format    int     `json:"format"`
-	Version   string  `json:"version"` // of omk-ci
-	ID        string  `json:"id"`
-	Name      string  `json:"name"` // the spec's
-	Goal      string  `json:"goal,omitempty"`
-	Verify    bool    `json:"verify,omitempty"` // no worker ran: somebody else's commit was judged
-	Base      string  `json:"base"`
-	BaseTree  string  `json:"base_tree"`
-	Head      string  `json:"head,omitempty"` // the user's commit under Base, where Base adds uncommitted files to it
-	Jobs      int     `json:"jobs"`
-	Model     string  `json:"model,omitempty"`
-	Scripted  bool    `json:"scripted,omitempty"` // the model's replies came from a file
-	Sandboxed bool    `json:"sandboxed"`
-	Archive   string  `json:"archive"` // full, thin or none
-	Prices    *Prices `json:"prices,omitempty"`
-	Modes     []Mode  `json:"modes,omitempty"` // those of the goal
-	Spec      string  `json:"spec,omitempty"`  // the stored job: the spec and the options that decide verdicts
+	Format    int      `json:"format"`
+	Version   string   `json:"version"` // of omk-ci
+	ID        string   `json:"id"`
+	Name      string   `json:"name"` // the spec's
+	Goal      string   `json:"goal,omitempty"`
+	Verify    bool     `json:"verify,omitempty"` // no worker ran: somebody else's commit was judged
+	Base      string   `json:"base"`
+	BaseTree  string   `json:"base_tree"`
+	Overlay   *Overlay `json:"overlay,omitempty"`
+	Jobs      int      `json:"jobs"`
+	Model     string   `json:"model,omitempty"`
+	Scripted  bool     `json:"scripted,omitempty"` // the model's replies came from a file
+	Sandboxed bool     `json:"sandboxed"`
+	Archive   string   `json:"archive"` // full, thin or none
+	Prices    *Prices  `json:"prices,omitempty"`
+	Modes     []Mode   `json:"modes,omitempty"` // those of the goal
+	Spec      string   `json:"spec,omitempty"`  // the stored job: the spec and the options that decide verdicts
+}
+
+// Origin is the user's commit that the run starts from.
+func (r RunInfo) Origin() string {
+	if r.Overlay != nil {
+		return r.Overlay.Parent
+	}
+	return r.Base
+}
+
+// Overlay tells how a base that omk-ci made itself, from uncommitted or hidden files, is made again.
+type Overlay struct {
+	Parent string    `json:"parent"`
+	Patch  string    `json:"patch"`
+	When   time.Time `json:"when"`
 }
 
 // Mode is a keyword mode as a banner shows it.
@@ -105,8 +120,10 @@ type TaskInfo struct {
 // AttemptStart says where an attempt begins.
 type AttemptStart struct {
 	Role   string `json:"role"`
-	Commit string `json:"commit"` // the merged tip that its change is measured from
-	Tree   string `json:"tree"`   // what the worker is given: the tip's tree, or an earlier attempt's
+	Try    int    `json:"try"`             // the worker's OMK_ATTEMPT, which starts again from 1 on resume
+	Patch  string `json:"patch,omitempty"` // from Commit to Tree, where they differ
+	Commit string `json:"commit"`          // the merged tip that its change is measured from
+	Tree   string `json:"tree"`            // what the worker is given: the tip's tree, or an earlier attempt's
 }
 
 // Work is what a worker left behind. Paths are relative to the run folder.

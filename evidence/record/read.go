@@ -10,6 +10,9 @@ import (
 	"io"
 )
 
+// ErrEmpty says that a log has no whole event.
+var ErrEmpty = errors.New("the event log is empty")
+
 // Read folds an event log and checks its hash chain. A torn last line, as a kill leaves it, is not
 // part of the log; size counts the bytes before it.
 func Read(log io.Reader) (rec *Record, size int64, err error) {
@@ -19,7 +22,7 @@ func Read(log io.Reader) (rec *Record, size int64, err error) {
 		line, err := lines.ReadBytes('\n')
 		switch {
 		case errors.Is(err, io.EOF) && rec.events == 0:
-			return nil, 0, errors.New("the event log is empty")
+			return nil, 0, ErrEmpty
 		case errors.Is(err, io.EOF):
 			return rec, size, nil
 		case err != nil:
