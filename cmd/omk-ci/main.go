@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"omk-ci/runner/proc"
 )
 
 // cli lists the commands in the order of the help page.
@@ -17,7 +19,10 @@ type cli struct {
 	Schema  schemaCmd        `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
 }
 
-func main() { os.Exit(execute(os.Args[1:])) }
+func main() {
+	proc.Main()
+	os.Exit(execute(os.Args[1:]))
+}
 
 func execute(args []string) int {
 	dropEmptySettings()

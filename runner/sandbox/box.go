@@ -1,0 +1,89 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"omk-ci/runner/proc"
+)
+
+// Cell describes one box.
+type Cell struct {
+	Dir  string   // the writable tree
+	Read []string // more readable paths
+
+	// Seed names the published home that this box starts with a private copy of.
+	// Until one is published it is seed "", which starts from the user's settings and caches.
+	Seed string
+	// Publish makes this box's home and caches the seed of that name when it closes.
+	// Only a box that runs nothing but trusted code may have it.
+	Publish bool
+}
+
+// Box runs commands that share one tree, home and temp folder.
+type Box struct {
+	sandbox     *Sandbox
+	cell        Cell
+	home        *home
+	env         []string
+	confinement *proc.Confinement // nil when not enforced
+}
+
+// Open makes a box.
+func (s *Sandbox) Open(cell Cell) (*Box, error) {
+	home, err := s.homes.open(cell.Dir, cell.Seed)
+	if err != nil {
+		return nil, fmt.Errorf("prepare a home folder: %w", err)
+	}
+	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, home.env(), s.host.specEnv)}
+	if s.policy == nil {
+		return b, nil
+	}
+	writable := []string{home.dir, home.temp}
+	if cell.Dir != "" {
+		writable = append(writable, resolve(cell.Dir))
+	}
+	if b.confinement, err = s.policy.confine(slices.Concat(cell.Read, home.seeds), writable); err != nil {
+		return nil, errors.Join(fmt.Errorf("prepare the sandbox: %w", err), s.homes.discard(home))
+	}
+	return b, nil
+}
+
+// Dir is the cell's tree.
+func (b *Box) Dir() string { return b.cell.Dir }
+
+// Home is the box's own home folder.
+func (b *Box) Home() string { return b.home.dir }
+
+// Temp is the box's own temp folder.
+func (b *Box) Temp() string { return b.home.temp }
+
+// Getenv returns a variable as the box's commands see it.
+func (b *Box) Getenv(name string) string { return proc.Getenv(b.env, name) }
+
+// Run runs a command, by default in the cell's tree, with its Env on top of the box's. It returns when all
+// that the command started is dead. The error is ctx's, or says why it could not run: a missing program
+// wraps exec.ErrNotFound.
+func (b *Box) Run(ctx context.Context, c proc.Command) (proc.Exit, error) {
+	c.Dir = cmp.Or(c.Dir, b.cell.Dir, b.home.dir)
+	c.Env = slices.Concat(b.env, []string{"PWD=" + c.Dir}, c.Env)
+	return b.sandbox.pool.Run(ctx, c, b.confinement)
+}
+
+// Close removes the box's home and temp folder, or publishes the home. A second call does nothing.
+func (b *Box) Close() error {
+	var err error
+	b.home.closing.Do(func() {
+		if b.confinement != nil {
+			err = b.confinement.Ruleset.Close()
+		}
+		if b.cell.Publish {
+			err = errors.Join(err, b.sandbox.homes.publish(b.home, b.cell.Seed))
+		}
+		err = errors.Join(err, b.sandbox.homes.discard(b.home))
+	})
+	return err
+}

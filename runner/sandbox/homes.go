@@ -1,0 +1,98 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+// homes hands out home folders, and keeps the published ones as seeds, which no box can write.
+type homes struct {
+	dir string
+
+	mu     sync.Mutex
+	places []*place
+	seeds  map[string][]string // by name, oldest first
+	count  int                 // of published homes
+}
+
+// place is where the boxes of one tree have their folders. Build caches and virtual
+// environments remember paths in the home, so these stay the same from box to box.
+type place struct {
+	tree, dir, temp string
+	taken           bool
+}
+
+// home is one box's use of a place.
+type home struct {
+	*place
+	seeds   []string // the published homes that it reads through to
+	closing sync.Once
+}
+
+func newHomes(dir string, h *host, c Config) (*homes, error) {
+	first := filepath.Join(dir, "seed0")
+	if err := os.Mkdir(first, 0o700); err != nil {
+		return nil, err
+	}
+	return &homes{dir: dir, seeds: map[string][]string{"": {first}}}, nil
+}
+
+func (hs *homes) open(tree, seed string) (*home, error) {
+	hs.mu.Lock()
+	h := &home{place: hs.take(tree), seeds: slices.Clone(hs.seeds[""])}
+	if seed != "" {
+		h.seeds = append(h.seeds, hs.seeds[seed]...)
+	}
+	hs.mu.Unlock()
+	if err := errors.Join(os.Mkdir(h.temp, 0o700), copyHome(h.seeds[len(h.seeds)-1], h.dir)); err != nil {
+		return nil, errors.Join(err, hs.discard(h))
+	}
+	return h, nil
+}
+
+func (hs *homes) take(tree string) *place {
+	i := slices.IndexFunc(hs.places, func(p *place) bool { return p.tree == tree && !p.taken })
+	if i < 0 {
+		i = len(hs.places)
+		// Short names, as the path of a unix socket has only 107 bytes.
+		hs.places = append(hs.places, &place{tree: tree, dir: fmt.Sprintf("%s/h%d", hs.dir, i), temp: fmt.Sprintf("%s/t%d", hs.dir, i)})
+	}
+	hs.places[i].taken = true
+	return hs.places[i]
+}
+
+func (hs *homes) publish(h *home, name string) error {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	hs.count++
+	seed := fmt.Sprintf("%s/seed%d", hs.dir, hs.count)
+	if err := os.Rename(h.dir, seed); err != nil {
+		return err
+	}
+	hs.seeds[name] = append(hs.seeds[name], seed)
+	return nil
+}
+
+// discard frees the place only once it is empty.
+func (hs *homes) discard(h *home) error {
+	if err := errors.Join(removeAll(h.dir), removeAll(h.temp)); err != nil {
+		return err
+	}
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h.taken = false
+	return nil
+}
+
+func (h *home) env() []string {
+	return []string{
+		"HOME=" + h.dir,
+		"TMPDIR=" + h.temp,
+		// Java asks neither variable.
+		fmt.Sprintf(`JAVA_TOOL_OPTIONS="-Duser.home=%s" "-Djava.io.tmpdir=%s"`, h.dir, h.temp),
+	}
+}
