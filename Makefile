@@ -1,3 +1,48 @@
-.PHONY: test
+# Go and git are all that these need. Other tools go, pinned, into .tools/.
+
+PREFIX    ?= $(HOME)/.local
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+# A tag, or else the commit. A source archive has neither.
+VERSION   ?= $(shell test -e .git && git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+TOOLS      := $(CURDIR)/.tools
+WITH_TOOLS := PATH="$(TOOLS)/bin:$$PATH"
+GO_BUILD    = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X main.stampedVersion=$(VERSION)'
+LINTER     := golangci-lint=2.12.2
+
+.PHONY: build install tools test race lint demo dist clean
+
+build:
+	$(GO_BUILD) -o bin/omk-ci ./cmd/omk-ci
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install bin/omk-ci "$(DESTDIR)$(PREFIX)/bin/omk-ci"
+
+tools:
+	@scripts/install-kimi.sh "$(TOOLS)"
+
 test:
-	go test ./...
+	@scripts/install-kimi.sh "$(TOOLS)" || { echo "Kimi could not be installed: its tests skip, except in CI."; test "$$CI" != true; }
+	$(WITH_TOOLS) go test ./...
+
+race:
+	$(WITH_TOOLS) go test -race ./...
+
+lint:
+	@$(WITH_TOOLS); command -v golangci-lint >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(LINTER)
+	go vet ./...
+	$(WITH_TOOLS) golangci-lint run ./...
+
+demo: build
+	@scripts/demo.sh
+
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO_BUILD) -o dist/omk-ci-$$platform ./cmd/omk-ci || exit; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) omk-ci-* >checksums.txt
+
+clean:
+	rm -rf bin dist .tools

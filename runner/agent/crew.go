@@ -5,7 +5,6 @@ package agent
 
 import (
 	"context"
-	"os"
 	"sync"
 
 	"omk-ci/evidence/redact"
@@ -56,12 +55,7 @@ func (c *Crew) Check(ctx context.Context, config Config, boxes *sandbox.Sandbox)
 	if config.Command != "" || len(config.MCP) == 0 {
 		return c.CheckIn(ctx, config, nil)
 	}
-	empty, err := os.MkdirTemp("", "omk-mcp-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(empty)
-	box, err := boxes.Open(sandbox.Cell{Dir: empty, Read: c.Readable(config)})
+	box, err := boxes.Open(sandbox.Cell{Read: c.Readable(config)})
 	if err != nil {
 		return err
 	}

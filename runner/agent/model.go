@@ -47,8 +47,5 @@ func (c *Crew) runKimi(ctx context.Context, job Job) (string, error) {
 	default:
 		err = c.failure(job, exit, kimi.Complaint(stderr.String()))
 	}
-	if err != nil {
-		fmt.Fprintf(job.Log, "[stopped] %v\n", err)
-	}
 	return transcript.Summary(), err
 }
