@@ -39,13 +39,14 @@ func Decode(name string, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	number := 0
 	for line := range bytes.Lines(text) {
 		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, fmt.Errorf("%s:%d: this is not UTF-8 text\n  fix: save the file as UTF-8", name, number)
 		}
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+	return text, nil
 }
 
 func checkSize(name string, data []byte) error {

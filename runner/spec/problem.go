@@ -66,9 +66,18 @@ type place struct {
 	node       *yaml.Node
 }
 
+// ProblemAt returns the Problem at a line of a file's text.
+func ProblemAt(file, text string, line int, cause, fix string) error {
+	return lineOf(file, text, line).problem(cause, fix)
+}
+
+func lineOf(file, text string, line int) place {
+	return place{file: file, text: text, node: &yaml.Node{Line: line}}
+}
+
 // WrittenAt returns the task with the line of the file that it comes from, for messages about it.
 func (t Task) WrittenAt(file, text string, line int) Task {
-	t.origin = place{file: file, text: text, node: &yaml.Node{Line: line}}
+	t.origin = lineOf(file, text, line)
 	return t
 }
 
