@@ -1,0 +1,159 @@
+package worktree
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// folder is an open directory. Working by name inside it follows no link and walks no path.
+type folder int
+
+// stamp is what lstat says. Any change to a file moves its ctime, and nothing sets that back.
+type stamp struct {
+	ctime, mtime, size int64
+	inode              uint64
+	mode, uid, gid     uint32
+}
+
+func stampOf(st *unix.Stat_t) stamp {
+	return stamp{ctime: st.Ctim.Nano(), mtime: st.Mtim.Nano(), size: st.Size, inode: st.Ino,
+		mode: uint32(st.Mode), uid: st.Uid, gid: st.Gid} //nolint:unconvert // 16 bits on macOS
+}
+
+func (s stamp) kind() uint32        { return s.mode & unix.S_IFMT }
+func (s stamp) isDir() bool         { return s.kind() == unix.S_IFDIR }
+func (s stamp) permissions() uint32 { return s.mode &^ unix.S_IFMT }
+
+// call repeats a system call that a signal cut short, and names the file in its error.
+func call(op, name string, syscall func() error) error {
+	for {
+		if err := syscall(); err == nil {
+			return nil
+		} else if !errors.Is(err, unix.EINTR) {
+			return &fs.PathError{Op: op, Path: name, Err: err}
+		}
+	}
+}
+
+func (f folder) lstat(name string) (stamp, error) {
+	var st unix.Stat_t
+	err := call("lstat", name, func() error { return unix.Fstatat(int(f), name, &st, unix.AT_SYMLINK_NOFOLLOW) })
+	return stampOf(&st), err
+}
+
+func (f folder) openat(name string, flags int, permissions uint32) (fd int, err error) {
+	err = call("open", name, func() (err error) {
+		fd, err = unix.Openat(int(f), name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC, permissions)
+		return err
+	})
+	return fd, err
+}
+
+func (f folder) open(name string) (folder, error) {
+	fd, err := f.openat(name, unix.O_RDONLY|unix.O_DIRECTORY, 0)
+	return folder(fd), err
+}
+
+// enter opens a folder, first giving back the rights to it if they were taken away.
+func (f folder) enter(name string, now stamp) (folder, error) {
+	if now.mode&0o700 != 0o700 {
+		if err := f.chmod(name, now.permissions()|0o700); err != nil {
+			return -1, err
+		}
+	}
+	return f.open(name)
+}
+
+func (f folder) close() { unix.Close(int(f)) }
+
+func (f folder) chmod(name string, permissions uint32) error {
+	return call("chmod", name, func() error { return unix.Fchmodat(int(f), name, permissions, 0) })
+}
+
+// names lists a folder that was just opened.
+func (f folder) names() ([]string, error) {
+	buffer := buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(buffer)
+	var names []string
+	for {
+		var size int
+		err := call("list", "folder", func() (err error) { size, err = unix.ReadDirent(int(f), buffer[:]); return err })
+		if err != nil || size == 0 {
+			return names, err
+		}
+		_, _, names = unix.ParseDirent(buffer[:size], -1, names)
+	}
+}
+
+// create writes a file that does not exist yet.
+func (f folder) create(name string, permissions uint32, content io.Reader) error {
+	fd, err := f.openat(name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, permissions)
+	if err != nil {
+		return err
+	}
+	return errors.Join(copyAll(rawFile{fd, name}, content), unix.Close(fd))
+}
+
+// rawFile saves the system calls by which an os.File offers itself to the poller.
+type rawFile struct {
+	fd   int
+	name string
+}
+
+func (f rawFile) Write(data []byte) (int, error) {
+	for written := 0; written < len(data); {
+		var size int
+		if err := call("write", f.name, func() (err error) { size, err = unix.Write(f.fd, data[written:]); return err }); err != nil {
+			return written, err
+		}
+		written += size
+	}
+	return len(data), nil
+}
+
+// remove deletes whatever has the name, also folders that are read-only.
+func (f folder) remove(name string) error {
+	err := call("remove", name, func() error { return unix.Unlinkat(int(f), name, 0) })
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	now, statErr := f.lstat(name)
+	if statErr != nil || !now.isDir() {
+		return err
+	}
+	dir, err := f.enter(name, now)
+	if err != nil {
+		return err
+	}
+	defer dir.close()
+	names, err := dir.names()
+	if err != nil {
+		return err
+	}
+	var work fanOut
+	for _, inner := range names {
+		if unix.Unlinkat(int(dir), inner, 0) != nil {
+			work.do(func() error { return dir.remove(inner) })
+		}
+	}
+	if err := work.wait(); err != nil {
+		return err
+	}
+	return call("remove", name, func() error { return unix.Unlinkat(int(f), name, unix.AT_REMOVEDIR) })
+}
+
+const bufferSize = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
+// copyAll is io.Copy without a new buffer for each of thousands of files.
+func copyAll(w io.Writer, r io.Reader) error {
+	buffer := buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(buffer)
+	_, err := io.CopyBuffer(w, r, buffer[:])
+	return err
+}
