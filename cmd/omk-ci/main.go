@@ -17,6 +17,9 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
 	Schema  schemaCmd        `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
+	Modes   modesCmd         `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
+	Setup   setupCmd         `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
+	Hook    hookCmd          `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
 }
 
 func main() {

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"omk-ci/runner/prompt/textfile"
+	"omk-ci/evidence/textfile"
 )
 
 // RolesDir holds a user's roles, each as NAME.md.
@@ -54,7 +54,7 @@ func (r Roles) read(files fs.FS, dir string) error {
 			continue
 		}
 		file := path.Join(dir, entry.Name())
-		text, err := textfile.Read(files, file)
+		text, err := textfile.ReadFS(files, file)
 		if err != nil {
 			return err
 		}

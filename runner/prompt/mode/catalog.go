@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"text/tabwriter"
 )
 
 // Catalog is the modes of one repository.
@@ -14,30 +15,25 @@ type Catalog struct {
 }
 
 // Load returns the built-in modes and the repository's own, with the named ones turned off.
+// Even with an error it returns the modes that it could make sense of, which a hook goes on with.
 func Load(repo fs.FS, disabled []string) (*Catalog, error) {
+	catalog := &Catalog{modes: builtins()}
 	own, err := readConfig(repo)
-	if err != nil {
-		return nil, err
-	}
-	catalog := Builtin()
 	for _, m := range own {
 		catalog.add(m)
 	}
 	for _, keyword := range disabled {
-		m := catalog.find(keyword)
-		if m == nil {
-			return nil, fmt.Errorf("disabled_keywords: there is no mode %q; the modes are %s", keyword, strings.Join(catalog.names(), ", "))
+		if m := catalog.find(keyword); m != nil {
+			m.Disabled = true
+		} else if err == nil {
+			err = fmt.Errorf("disabled_keywords: there is no mode %q; the modes are %s", keyword, strings.Join(catalog.names(), ", "))
 		}
-		m.Disabled = true
 	}
 	if catalog.find(Ultrawork).Disabled || catalog.find(Hyperplan).Disabled {
 		catalog.find(Combined).Disabled = true
 	}
-	return catalog, nil
+	return catalog, err
 }
-
-// Builtin returns the catalog of a repository that has no modes of its own.
-func Builtin() *Catalog { return &Catalog{modes: builtins()} }
 
 // Modes lists every mode, disabled ones too, without its text.
 func (c *Catalog) Modes() []Mode {
@@ -46,6 +42,25 @@ func (c *Catalog) Modes() []Mode {
 		modes[i].Text = ""
 	}
 	return modes
+}
+
+// Table lists the modes for people, one on a line.
+func Table(modes []Mode) string {
+	var table strings.Builder
+	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	for _, m := range modes {
+		// The emoji is in the last column, for tabwriter does not know how wide one is.
+		about := strings.TrimSpace(m.Emoji + " " + cmp.Or(m.Description, m.Label))
+		if m.File != "" {
+			about += " (" + m.File + ")"
+		}
+		if m.Disabled {
+			about += " (disabled)"
+		}
+		fmt.Fprintf(columns, "%s\t%s\t%s\n", m.Name, strings.Join(m.Keywords, ", "), about)
+	}
+	_ = columns.Flush() // a strings.Builder takes every write
+	return table.String()
 }
 
 // add lets a mode that replaces another keep that one's name and keywords.

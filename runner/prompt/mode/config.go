@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"omk-ci/evidence/plain"
-	"omk-ci/runner/prompt/textfile"
+	"omk-ci/evidence/textfile"
 )
 
 // ConfigFile maps each keyword of a user's to its mode.
@@ -22,7 +22,7 @@ const entryForm = `{"file": "NAME.md", "label": "…", "emoji": "…", "descript
 
 // readConfig returns the user's modes in the order of the file.
 func readConfig(repo fs.FS) ([]Mode, error) {
-	text, err := textfile.Read(repo, ConfigFile)
+	text, err := textfile.ReadFS(repo, ConfigFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -72,7 +72,7 @@ func readEntry(repo fs.FS, keyword string, decoder *json.Decoder) (Mode, error) 
 		return Mode{}, fmt.Errorf(`"file" must name a Markdown file inside %s/`, path.Dir(ConfigFile))
 	}
 	file := path.Join(path.Dir(ConfigFile), entry["file"])
-	text, err := textfile.Read(repo, file)
+	text, err := textfile.ReadFS(repo, file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return Mode{}, fmt.Errorf("%s does not exist", file)

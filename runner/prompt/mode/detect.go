@@ -17,14 +17,16 @@ func (c *Catalog) Detect(text string, who Agent) []Mode {
 		return nil
 	}
 	words := prose(text)
-	together := c.find(Combined)
-	combined := !together.Disabled && c.mentionsTogether(words)
+	combined := !c.find(Combined).Disabled && c.mentionsTogether(words)
 	var found []Mode
 	for _, m := range c.modes {
 		var wanted bool
 		switch m.Name {
 		case Combined:
 			wanted = combined
+		case Team:
+			wanted = mentions(words, []string{"team mode", "team-mode", "team_mode", "teammode"}) ||
+				SlashCommand(text) == Team || mentions(words, []string{"/mythic team"})
 		case Ultrawork, Hyperplan:
 			wanted = !combined && mentions(words, m.Keywords)
 		default:

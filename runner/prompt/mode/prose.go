@@ -22,7 +22,7 @@ func prose(text string) string {
 	}
 	for _, tag := range []string{
 		sectionTag, "system-reminder", "system_reminder", "system-notice", "system",
-		"hook_result", "tool_result", "tool_output", "kimi-skill-loaded", "skill-loaded", "notification",
+		"hook_result", "tool_result", "tool_output", "skill-loaded", "notification",
 	} {
 		text = withoutElements(text, tag)
 	}

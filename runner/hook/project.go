@@ -1,0 +1,71 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"omk-ci/evidence/textfile"
+	"omk-ci/runner/prompt/mode"
+	"omk-ci/runner/spec"
+)
+
+// Project is the folder that someone works in. No link leads a read or a write out of it.
+type Project struct{ root *os.Root }
+
+// OpenProject opens the checkout that holds dir, or dir itself outside one. It runs no git.
+func OpenProject(dir string) (*Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(topOf(dir))
+	if err != nil {
+		return nil, err
+	}
+	return &Project{root: root}, nil
+}
+
+func topOf(dir string) string {
+	for top := dir; ; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			return top
+		}
+		if top == filepath.Dir(top) {
+			return dir
+		}
+	}
+}
+
+// Close releases the folder.
+func (p *Project) Close() error { return p.root.Close() }
+
+// Modes returns the modes as the working files have them. Like mode.Load, it returns a catalog even with an error.
+func (p *Project) Modes() (*mode.Catalog, error) {
+	disabled, specErr := p.disabledKeywords()
+	catalog, err := mode.Load(p.root.FS(), disabled)
+	return catalog, cmp.Or(specErr, err)
+}
+
+// disabledKeywords reads one key of the spec, so that a fault in another does not get in a prompt's way.
+func (p *Project) disabledKeywords() ([]string, error) {
+	text, err := textfile.ReadFS(p.root.FS(), spec.DefaultFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil || !strings.Contains(text, "disabled_keywords") {
+		return nil, err
+	}
+	var settings struct {
+		Disabled []string `yaml:"disabled_keywords"`
+	}
+	if err := yaml.Load([]byte(text), &settings); err != nil {
+		return nil, fmt.Errorf("%s: cannot read disabled_keywords: %w", spec.DefaultFile, err)
+	}
+	return settings.Disabled, nil
+}
