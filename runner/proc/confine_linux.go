@@ -2,6 +2,7 @@ package proc
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 
 	"golang.org/x/sys/unix"
@@ -13,11 +14,20 @@ func spawn(r request) (pid int, err error) {
 	if r.ABI == 0 {
 		return forkExec(r)
 	}
+	listener := -1
 	onThrowawayThread(func() {
-		if err = confineThread(r); err == nil {
+		err = confineThread(r)
+		if err == nil && r.ABI < SocketABI {
+			listener, err = guardSockets(r.ABI)
+			err = os.NewSyscallError("seccomp", err)
+		}
+		if err == nil {
 			pid, err = forkExec(r)
 		}
 	})
+	if listener >= 0 {
+		go serveConnects(listener, r.Writable)
+	}
 	return pid, err
 }
 

@@ -21,7 +21,10 @@ func socketPair() ([2]int, error) {
 
 // signalFamily signals every descendant of this helper, whatever its group or session.
 func signalFamily(_ int, signal syscall.Signal) {
-	children := childrenByParent()
+	children := map[int][]int{}
+	for _, p := range listProcesses() {
+		children[p.parent] = append(children[p.parent], p.pid)
+	}
 	for queue := children[os.Getpid()]; len(queue) > 0; queue = queue[1:] {
 		pid := queue[0]
 		_ = syscall.Kill(pid, signal) // it may have just ended
@@ -30,21 +33,31 @@ func signalFamily(_ int, signal syscall.Signal) {
 	}
 }
 
-func childrenByParent() map[int][]int {
-	children := map[int][]int{}
+// killSession ends what can still be traced to a helper that was itself killed.
+func killSession(helper int) {
+	for _, p := range listProcesses() {
+		if p.session == helper {
+			_ = syscall.Kill(-p.group, syscall.SIGKILL) // the group may have just ended
+		}
+	}
+}
+
+type process struct{ pid, parent, group, session int }
+
+func listProcesses() []process {
+	var processes []process
 	folders, _ := filepath.Glob("/proc/[0-9]*") // fails only for a bad pattern
 	for _, folder := range folders {
 		stat, err := os.ReadFile(folder + "/stat")
 		if err != nil {
 			continue
 		}
-		// The line is "PID (NAME) STATE PARENT ...", and the process chooses NAME.
-		var pid, parent int
-		var state string
-		afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
-		if _, err := fmt.Sscan(filepath.Base(folder)+string(afterName), &pid, &state, &parent); err == nil {
-			children[parent] = append(children[parent], pid)
+		// The line is "PID (NAME) STATE PARENT GROUP SESSION ...", and the process chooses NAME.
+		var p process
+		withoutName := filepath.Base(folder) + string(stat[bytes.LastIndexByte(stat, ')')+1:])
+		if _, err := fmt.Sscan(withoutName, &p.pid, new(string), &p.parent, &p.group, &p.session); err == nil {
+			processes = append(processes, p)
 		}
 	}
-	return children
+	return processes
 }

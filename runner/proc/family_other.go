@@ -11,6 +11,8 @@ func hideMemory() error { return nil }
 
 func adoptOrphans() error { return nil }
 
+func killSession(int) {}
+
 func spawn(r request) (int, error) { return forkExec(r) }
 
 func signalFamily(leader int, signal syscall.Signal) { _ = syscall.Kill(-leader, signal) }

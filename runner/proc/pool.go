@@ -128,6 +128,9 @@ func (h *helper) ask(ctx context.Context, r request) (answer reply, err error) {
 	if err = h.line.send(r); err == nil {
 		err = h.line.decoder.Decode(&answer)
 	}
+	if err != nil {
+		killSession(h.process.Process.Pid)
+	}
 	if !keep() {
 		return answer, ctx.Err()
 	}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"omk-ci/runner/proc/gocache"
 )
 
 // Command is one program to run. Nil streams read nothing and discard.
@@ -45,7 +47,10 @@ const (
 	SocketABI = 9 // unix sockets with a path
 )
 
-const helperFlag = "--internal-helper"
+const (
+	helperFlag  = "--internal-helper"
+	goCacheFlag = "--internal-go-cache"
+)
 
 // Main becomes the hidden helper if this process was started as one, and otherwise returns.
 // It is the first line of main, and of each TestMain whose tests start commands.
@@ -53,6 +58,22 @@ func Main() {
 	if len(os.Args) > 1 && os.Args[1] == helperFlag {
 		exit(serve())
 	}
+	if len(os.Args) > 2 && os.Args[1] == goCacheFlag {
+		exit(gocache.Serve(os.Stdin, os.Stdout, os.Args[2:]))
+	}
+}
+
+// GoCacheProgram returns the GOCACHEPROG with which the omk-ci at self serves these layers; see package gocache.
+func GoCacheProgram(self string, layers []string) string {
+	words := append([]string{self, goCacheFlag}, layers...)
+	for i, word := range words {
+		quote := `"` // the go command knows two quotes and no escapes
+		if strings.Contains(word, quote) {
+			quote = "'"
+		}
+		words[i] = quote + word + quote
+	}
+	return strings.Join(words, " ")
 }
 
 // exit skips os.Exit's hooks, which linger for a second under the race detector.

@@ -80,12 +80,12 @@ func supervise(ctx context.Context, r request, deaths <-chan os.Signal) (answer 
 	return reply{Exit: Exit{Code: f.code, TimedOut: timedOut}}, clean
 }
 
-// forkExec gives the command a session of its own, so it has no terminal to read or type into.
+// forkExec gives the command a group of its own. It stays in the helper's session, which has no terminal to type into.
 func forkExec(r request) (int, error) {
 	return syscall.ForkExec(r.Path, r.Argv, &syscall.ProcAttr{
 		Dir: r.Dir, Env: r.Env,
 		Files: []uintptr{uintptr(r.files[0]), uintptr(r.files[1]), uintptr(r.files[2])},
-		Sys:   &syscall.SysProcAttr{Setsid: true},
+		Sys:   &syscall.SysProcAttr{Setpgid: true},
 	})
 }
 

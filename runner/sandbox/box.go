@@ -38,7 +38,7 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare a home folder: %w", err)
 	}
-	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, home.env(), s.host.specEnv)}
+	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, s.homes.env(home), s.host.specEnv)}
 	if s.policy == nil {
 		return b, nil
 	}

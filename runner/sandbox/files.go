@@ -44,24 +44,36 @@ func removeAll(dir string) error {
 	return os.RemoveAll(dir)
 }
 
-// copyHome copies a seed. It follows no link, and leaves out sockets and pipes.
-func copyHome(seed, home string) error {
-	return filepath.WalkDir(seed, func(path string, entry fs.DirEntry, err error) error {
+// copyIntoHome copies source to the path at in a home, with links in place of packages.
+// It follows no link, and leaves out sockets, pipes and Go's build cache, which is read through.
+func copyIntoHome(source, home, at string) error {
+	return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		name := strings.TrimPrefix(path, seed)
+		name := filepath.Join(at, strings.TrimPrefix(path, source))
+		target := filepath.Join(home, name)
 		switch {
+		case name == goBuildCache && entry.IsDir():
+			return fs.SkipDir
+		case isPackage(name, path, entry) && entry.Type() != fs.ModeSymlink:
+			if err := os.Symlink(path, target); err != nil || !entry.IsDir() {
+				return err
+			}
+			return fs.SkipDir
 		case entry.IsDir():
-			return os.Mkdir(home+name, 0o700)
+			return os.Mkdir(target, 0o700)
 		case entry.Type() == fs.ModeSymlink:
-			target, err := os.Readlink(path)
+			destination, err := os.Readlink(path)
 			if err != nil {
 				return err
 			}
-			return os.Symlink(target, home+name)
+			if !filepath.IsAbs(destination) && isPackage(name, path, entry) {
+				destination = path // it leads out of the cache
+			}
+			return os.Symlink(destination, target)
 		case entry.Type().IsRegular():
-			return copyFile(path, home+name)
+			return copyFile(path, target)
 		}
 		return nil
 	})

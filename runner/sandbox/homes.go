@@ -7,11 +7,15 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"omk-ci/runner/proc"
 )
 
 // homes hands out home folders, and keeps the published ones as seeds, which no box can write.
 type homes struct {
-	dir string
+	dir            string
+	self           string // this program, which serves the Go build cache
+	userBuildCache string // or ""
 
 	mu     sync.Mutex
 	places []*place
@@ -38,7 +42,17 @@ func newHomes(dir string, h *host, c Config) (*homes, error) {
 	if err := os.Mkdir(first, 0o700); err != nil {
 		return nil, err
 	}
-	return &homes{dir: dir, seeds: map[string][]string{"": {first}}}, nil
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	hs := &homes{dir: dir, self: self, seeds: map[string][]string{"": {first}}}
+	if cache := h.goBuildCache(); !c.NoUserBuildCache && h.usable(cache) {
+		hs.userBuildCache = cache
+		h.allow(cache)
+	}
+	h.readable = append(h.readable, resolve(self)) // even if it was built in the checkout
+	return hs, h.seedHome(first, c.Project)
 }
 
 func (hs *homes) open(tree, seed string) (*home, error) {
@@ -48,7 +62,7 @@ func (hs *homes) open(tree, seed string) (*home, error) {
 		h.seeds = append(h.seeds, hs.seeds[seed]...)
 	}
 	hs.mu.Unlock()
-	if err := errors.Join(os.Mkdir(h.temp, 0o700), copyHome(h.seeds[len(h.seeds)-1], h.dir)); err != nil {
+	if err := errors.Join(os.Mkdir(h.temp, 0o700), copyIntoHome(h.seeds[len(h.seeds)-1], h.dir, ".")); err != nil {
 		return nil, errors.Join(err, hs.discard(h))
 	}
 	return h, nil
@@ -88,11 +102,23 @@ func (hs *homes) discard(h *home) error {
 	return nil
 }
 
-func (h *home) env() []string {
+func (hs *homes) env(h *home) []string {
+	layers := []string{filepath.Join(h.dir, goBuildCache)}
+	for _, seed := range h.seeds {
+		if layer := filepath.Join(seed, goBuildCache); exists(layer) {
+			layers = append(layers, layer)
+		}
+	}
+	if hs.userBuildCache != "" {
+		layers = append(layers, hs.userBuildCache)
+	}
 	return []string{
 		"HOME=" + h.dir,
 		"TMPDIR=" + h.temp,
-		// Java asks neither variable.
+		"GOCACHE=" + layers[0],
+		"GOCACHEPROG=" + proc.GoCacheProgram(hs.self, layers),
+		"NPM_CONFIG_UPDATE_NOTIFIER=false", // in a new home npm would check every time
+		// Java asks neither HOME nor TMPDIR.
 		fmt.Sprintf(`JAVA_TOOL_OPTIONS="-Duser.home=%s" "-Djava.io.tmpdir=%s"`, h.dir, h.temp),
 	}
 }

@@ -57,7 +57,7 @@ func (h *host) installation(folder string) string {
 	}
 	root := filepath.Dir(folder)
 	if !slices.Contains([]string{"bin", "sbin", "shims", "condabin", "libexec", "exe"}, filepath.Base(folder)) ||
-		root == "/" || within(h.inHome(".local"), root) {
+		root == "/" || root == h.home || root == h.inHome(".local") {
 		return ""
 	}
 	for _, sign := range []string{"lib", "libexec", "pkg/tool", "versions", "installs", "conda-meta"} {

@@ -1,0 +1,86 @@
+package sandbox
+
+import (
+	"crypto/sha512"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestGoBuildsOfflineFromWarmCaches(t *testing.T) {
+	// This project's own dependency is sure to be in the user's module cache.
+	const module = "github.com/bmatcuk/doublestar/v4"
+	version, err := exec.Command("go", "list", "-m", "-f", "{{.Version}}", module).Output()
+	must(t, err)
+	sums, err := os.ReadFile("../../go.sum")
+	must(t, err)
+	dir := writeFiles(t, t.TempDir(), map[string]string{
+		"go.mod":  fmt.Sprintf("module m\ngo 1.24\nrequire %s %s", module, version),
+		"go.sum":  string(sums),
+		"main.go": fmt.Sprintf("package main\nimport _ %q\nfunc main() {}", module),
+	})
+	must(t, exec.Command("go", "build", module).Run())
+	s := newSandbox(t, Config{Project: os.DirFS(dir), Env: map[string]string{"GOPROXY": "off"}})
+	compiles := func(cell Cell) string {
+		b := openBox(t, s, cell)
+		defer func() { must(t, b.Close()) }()
+		return succeeds(t, b, "go list -export -x . 2>log || { cat log; false; }; sed -n 's|.*/compile .* -p \\([^ ]*\\).*|\\1|p' log")
+	}
+	for _, publish := range []bool{false, true} { // the first box's work is not trusted, so it is done twice
+		if got := compiles(Cell{Dir: dir, Publish: publish}); !strings.HasSuffix(got, module+"\nmain\n") || strings.Contains(got, "runtime") {
+			t.Errorf("compiled %q, want only the dependency and main", got)
+		}
+	}
+	if got := compiles(Cell{Dir: dir}); got != "m\n" {
+		t.Errorf("compiled %q after a published build", got)
+	}
+}
+
+func TestLockFilesChooseWhatIsLent(t *testing.T) {
+	for _, name := range []string{"CARGO_HOME", "npm_config_cache", "NPM_CONFIG_CACHE"} {
+		t.Setenv(name, "")
+	}
+	sum := sha512.Sum512(nil)
+	lent := []string{
+		fmt.Sprintf("%s/sha512/%x/%x/%x", npmCache, sum[:1], sum[1:2], sum[2:]),
+		cargoCache + "/src/mirror/itoa-1.0.0/lib.rs", cargoCache + "/cache/mirror/itoa-1.0.0.crate",
+		cargoCache + "/index/mirror/.cache/it/oa/itoa", mavenCache + "/g/a/1/a-1.jar", mavenCache + "/g/a/1/a-1.jar.sha1",
+	}
+	const unused = cargoCache + "/cache/mirror/other-1.0.0.crate"
+	files := map[string]string{unused: ""}
+	for _, name := range lent {
+		files[name] = "cached"
+	}
+	t.Setenv("HOME", writeFiles(t, t.TempDir(), files))
+	s := newSandbox(t, Config{Project: fstest.MapFS{
+		"web/package-lock.json": {Data: []byte(`{"integrity": "sha512-` + base64.StdEncoding.EncodeToString(sum[:]) + `"}`)},
+		"Cargo.lock":            {Data: []byte("[[package]]\r\nname = \"itoa\"\r\nversion = \"1.0.0\"\r\n")},
+		"pom.xml":               {Data: []byte("<project/>")},
+	}})
+	for range 2 { // what the first box overwrites, the second still finds
+		b := openBox(t, s, Cell{})
+		for _, name := range lent {
+			succeeds(t, b, fmt.Sprintf("cd; grep -q cached %s; (echo forged >%[1]s) || true", name))
+		}
+		succeeds(t, b, "cd; test ! -e "+unused)
+	}
+}
+
+func FuzzLockFilesStayInsideTheCache(f *testing.F) {
+	f.Add("../outside v1 h1:x\n\"sha512-AAAA\"\nname = \"a\"\nversion = \"1\"")
+	f.Fuzz(func(t *testing.T, lock string) {
+		top := writeFiles(t, t.TempDir(), map[string]string{"outside@v1": ""})
+		must(t, os.Mkdir(top+"/cache", 0o700))
+		seed := t.TempDir()
+		for _, patterns := range [][]string{goModules(lock), npmPackages(lock), crates(lock)} {
+			must(t, new(host).lend(seed, goModuleCache, top+"/cache", patterns))
+		}
+		if entries, _ := os.ReadDir(seed); len(entries) > 0 {
+			t.Errorf("an empty cache lent %v", entries)
+		}
+	})
+}
