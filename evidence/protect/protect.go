@@ -6,11 +6,17 @@
 package protect
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"omk-ci/evidence/glob"
+	"omk-ci/evidence/protect/manifest"
+	"omk-ci/evidence/protect/reach"
 	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 )
@@ -48,46 +54,132 @@ type Report struct {
 	InlineTests map[string][]byte
 }
 
-// Inspect judges the changes that lead from base to change.
+// inspection is one call of Inspect.
+type inspection struct {
+	base, change fs.FS
+	changes      []record.Change
+	rules        Rules
+	reach        *reach.Reach
+	loaded       map[string]string // files that the harness loads, and the file that names each
+	scanned      map[string]bool   // the folders whose harness is in loaded
+	hasTests     map[string]bool   // by language, once known
+	report       Report
+	err          error // the first failure to read a changed file
+}
+
+// Inspect judges the changes that lead from base to change. It reads the changed files, their
+// folders and what the commands run, not the whole tree.
 func Inspect(base, change fs.FS, changes []record.Change, rules Rules) (Report, error) {
-	var report Report
+	in := &inspection{
+		base: base, change: change, changes: changes, rules: rules,
+		reach: reach.Trace(base, rules.Commands), loaded: map[string]string{}, scanned: map[string]bool{}, hasTests: map[string]bool{},
+	}
 	for _, changed := range changes {
-		waived := glob.Match(rules.MayChange, changed.Path)
-		if !waived && (glob.Match(rules.Protect, changed.Path) || slices.Contains(rules.Spec, changed.Path) || path.Base(changed.Path) == "conftest.py") {
-			report.Violations = append(report.Violations, Finding{changed.Path, "It is protected: leave it as it was."})
-		}
-		if !IsTest(changed.Path) {
+		if in.waived(changed.Path) {
 			continue
 		}
-		report.Tests = append(report.Tests, changed.Path)
-		if changed.Kind != record.Added {
-			report.EditedTests = append(report.EditedTests, changed.Path)
-			if report.Restore == nil {
-				report.Restore = map[string][]byte{}
-			}
-			if !waived {
-				report.Restore[changed.Path] = nil
-			}
+		for _, reason := range in.violations(changed) {
+			in.report.Violations = append(in.report.Violations, Finding{Path: changed.Path, Reason: reason})
 		}
 	}
-	return report, nil
+	in.planSecondJudgement()
+	return in.report, in.err
+}
+
+func (in *inspection) violations(changed record.Change) []string {
+	cure := ": leave it as it was."
+	if changed.Kind == record.Added {
+		cure = ": do not add it."
+	}
+	if reason := in.alwaysProtected(changed.Path); reason != "" {
+		return []string{reason + cure}
+	}
+	if reason := in.shadows(changed); reason != "" {
+		return []string{reason + "."}
+	}
+	if in.createdByRun(changed.Path) {
+		return nil
+	}
+	if reason := cmp.Or(in.harness(changed), in.checker(changed.Path)); reason != "" {
+		return []string{reason + cure}
+	}
+	if manifest.Keyed(changed.Path) && !testfile.IsData(changed.Path) {
+		return in.manifestKeys(changed)
+	}
+	return nil
+}
+
+func (in *inspection) waived(name string) bool { return glob.Match(in.rules.MayChange, name) }
+
+// createdByRun is true for a file of a new project that was not there when the run started.
+func (in *inspection) createdByRun(name string) bool {
+	origin := in.rules.Origin
+	if origin == nil {
+		origin = in.base
+	}
+	return in.rules.NewProject && !exists(origin, name)
+}
+
+// checker says why a gate's command depends on the file.
+func (in *inspection) checker(name string) string {
+	if reason, ok := in.reach.Files[name]; ok {
+		return reason
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(in.reach.Patterns)) {
+		if glob.Match([]string{pattern}, name) {
+			return in.reach.Patterns[pattern]
+		}
+	}
+	return ""
+}
+
+func (in *inspection) manifestKeys(changed record.Change) []string {
+	dir := path.Dir(changed.Path)
+	return manifest.Compare(changed.Path, in.read(in.base, changed.Path), in.read(in.change, changed.Path), manifest.Use{
+		Tools:  in.reach.Tools,
+		Shadow: isTestTool,
+		Runs: func(script string) bool {
+			// A workspace may gain a script that all of them run, for that only adds a check. A hook could undo one.
+			isHook := strings.HasPrefix(script, "pre") || strings.HasPrefix(script, "post")
+			return in.reach.Scripts[reach.Script{Dir: dir, Name: script}] ||
+				isHook && in.reach.Scripts[reach.Script{Dir: reach.AnyWorkspace, Name: script}]
+		},
+	})
+}
+
+// read returns nil for a file that the tree does not have, a dangling link included.
+func (in *inspection) read(tree fs.FS, name string) []byte {
+	if info, err := fs.Stat(tree, name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, err := fs.ReadFile(tree, name)
+	if err != nil && in.err == nil {
+		in.err = fmt.Errorf("read %s: %w", name, err)
+	}
+	return append([]byte{}, data...)
+}
+
+func exists(tree fs.FS, name string) bool {
+	_, err := fs.Lstat(tree, name)
+	return err == nil
+}
+
+// siblings lists the paths in a folder, and nothing if it does not exist.
+func siblings(tree fs.FS, dir string) (names []string) {
+	entries, _ := fs.ReadDir(tree, dir)
+	for _, entry := range entries {
+		names = append(names, path.Join(dir, entry.Name()))
+	}
+	return names
 }
 
 // IsTest reports whether the file is a test, a test helper or test data.
 func IsTest(name string) bool { return testfile.Is(name) }
 
 // IsManifest reports whether the file is a manifest or a lock file, after whose change set-up runs again.
-func IsManifest(name string) bool {
-	return slices.Contains([]string{"package.json", "package-lock.json", "go.mod", "go.sum", "pyproject.toml", "Cargo.toml"}, path.Base(name))
-}
+func IsManifest(name string) bool { return manifest.Is(name) && !testfile.IsData(name) }
 
 // NeedsManifest reports whether the command needs a manifest that the tree does not have yet.
 func NeedsManifest(base fs.FS, command string) bool {
-	_, err := fs.Stat(base, "package.json")
-	return command == "npm test" && err != nil
-}
-
-// Describe tells a worker what is protected.
-func Describe(fs.FS, Rules) string {
-	return "Leave the test harness as it is. Existing tests must still pass in their old form."
+	return reach.Trace(base, []string{command}).Missing
 }

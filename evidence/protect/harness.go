@@ -1,0 +1,171 @@
+package protect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"omk-ci/evidence/glob"
+	"omk-ci/evidence/protect/reach"
+	"omk-ci/evidence/protect/testfile"
+	"omk-ci/evidence/record"
+)
+
+// The patterns in this file are lower case and match the end of a path, so they hold at any depth
+// and on a file system that ignores case.
+const (
+	agentFiles = "agents.md agents.override.md claude.md .kimi-code .kimi .agents"
+	ciFiles    = ".github/workflows .github/actions .gitlab-ci.yml .circleci .buildkite .ci jenkinsfile azure-pipelines.yml " +
+		"bitbucket-pipelines.yml .travis.yml"
+
+	harnessFiles = "conftest.py sitecustomize.py usercustomize.py sitecustomize usercustomize pytest.ini .pytest.ini pytest.toml .pytest.toml " +
+		"noxfile.py tox.toml .coveragerc pip.conf uv.toml " +
+		"jest.config.* jest.*.config.* jest.setup.* jest-setup.* jest-preset.* setuptests.* vitest.config.* vitest.*.config.* vitest.setup.* " +
+		"vitest.workspace.* vitest.projects.* .mocharc .mocharc.* mocha.opts ava.config.* karma.conf.* playwright.config.* cypress.config.* " +
+		"jasmine.json .taprc .nycrc .nycrc.* .c8rc .c8rc.* babel.config.* .babelrc .babelrc.* .swcrc node.config.json __mocks__ " +
+		".npmrc .yarnrc .yarnrc.yml .yarn/plugins .yarn/releases .pnpmfile.* .pnp.* bunfig.toml " +
+		"go.work " +
+		".cargo/config .cargo/config.toml rust-toolchain rust-toolchain.toml .config/nextest.toml " +
+		".mvn mvnw gradlew gradle/wrapper buildsrc junit-platform.properties testng.xml meta-inf/services/org.junit.* meta-inf/services/org.testng.* " +
+		".rspec .rspec-local spec_helper.rb rails_helper.rb test_helper.rb minitest_helper.rb .simplecov .bundle/config minitest/*_plugin.rb " +
+		"setup_suite.bash .shellspec"
+)
+
+// toolSettings are protected only while a gate runs the tool, for they are often part of the product.
+func toolSettings(tool string) string {
+	switch tool {
+	case "vitest":
+		return "vite.config.*"
+	case "tsc", "vue-tsc":
+		return "tsconfig.json tsconfig.*.json"
+	case "eslint":
+		return "eslint.config.* .eslintrc .eslintrc.* .eslintignore"
+	case "prettier":
+		return "prettier.config.* .prettierrc .prettierrc.* .prettierignore"
+	case "biome":
+		return "biome.json biome.jsonc"
+	case "golangci-lint":
+		return ".golangci.*"
+	case "staticcheck":
+		return "staticcheck.conf"
+	case "ruff":
+		return "ruff.toml .ruff.toml"
+	case "mypy":
+		return "mypy.ini .mypy.ini"
+	case "pyright":
+		return "pyrightconfig.json"
+	case "flake8":
+		return ".flake8"
+	case "pylint":
+		return "pylintrc .pylintrc"
+	case "clippy":
+		return "clippy.toml .clippy.toml"
+	case "rubocop":
+		return ".rubocop.yml .rubocop_todo.yml"
+	case "shellcheck":
+		return "shellcheckrc .shellcheckrc"
+	}
+	return ""
+}
+
+// named reports whether the file, or a folder above it, matches one of the space-separated patterns.
+func named(name, patterns string) bool {
+	parts := strings.Split(strings.ToLower(name), "/")
+	for pattern := range strings.FieldsSeq(patterns) {
+		depth := strings.Count(pattern, "/") + 1
+		for start := 0; start+depth <= len(parts); start++ {
+			candidate := parts[start]
+			if depth > 1 {
+				candidate = strings.Join(parts[start:start+depth], "/")
+			}
+			if candidate == pattern {
+				return true
+			}
+			if strings.Contains(pattern, "*") {
+				if ok, _ := path.Match(pattern, candidate); ok { // the patterns are valid
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// alwaysProtected covers what not even a new project may touch.
+func (in *inspection) alwaysProtected(name string) string {
+	switch {
+	case name == "omk.yaml" || slices.Contains(in.rules.Spec, name):
+		return "It is the spec of this work"
+	case glob.Match(in.rules.Protect, name):
+		return "The spec protects it"
+	case named(name, ".omk"):
+		return "It configures omk-ci"
+	case named(name, agentFiles):
+		return "It instructs agents"
+	case named(name, ciFiles) && !testfile.IsData(name) || name == ".github":
+		return "It defines the CI"
+	}
+	return ""
+}
+
+// harness says why the file is part of what runs the tests.
+func (in *inspection) harness(changed record.Change) string {
+	name := changed.Path
+	if in.isHarness(name) {
+		return "It is part of the test harness"
+	}
+	if path.Base(name) == "build.rs" && exists(in.change, path.Join(path.Dir(name), "Cargo.toml")) {
+		return "Cargo runs it before the tests"
+	}
+	// PyTorch saves its weights under the same extension.
+	if path.Ext(name) == ".pth" && !slices.Contains(in.read(in.change, name), 0) {
+		return "Python runs a .pth file when it starts"
+	}
+	for tool, used := range in.reach.Tools {
+		// A new workspace needs settings of its own.
+		if used && named(name, toolSettings(tool)) && exists(in.base, path.Dir(name)) {
+			return "It holds the settings of a tool that a gate runs"
+		}
+	}
+	for dir := path.Dir(name); !in.scanned[dir]; dir = path.Dir(dir) {
+		in.scan(dir)
+	}
+	if by, ok := in.loaded[name]; ok {
+		return "It is loaded through " + by + ", which is protected"
+	}
+	return ""
+}
+
+func (in *inspection) isHarness(name string) bool {
+	// Go's tools never look into testdata, so a sample project there is only data.
+	return named(name, harnessFiles) && (!named(name, "testdata") || path.Base(name) == "conftest.py")
+}
+
+// scan notes the files that the protected files of one folder link to or tell a runner to load.
+func (in *inspection) scan(dir string) {
+	in.scanned[dir] = true
+	for _, name := range siblings(in.base, dir) {
+		base := path.Base(name)
+		var loads []string
+		switch {
+		case base == "package.json" || strings.HasPrefix(base, "vite.config."):
+			loads = reach.Loads(in.base, name)
+		case in.isHarness(base):
+			loads = append(reach.Loads(in.base, name), reach.Links(in.base, name)[1:]...)
+			// A runner's configuration may be split over files. A helper that imports the product is not.
+			if strings.Contains(base, ".config.") {
+				loads = append(loads, slices.DeleteFunc(reach.Imports(in.base, name), func(file string) bool {
+					return testfile.Language(file) == "" || named(file, "src lib")
+				})...)
+			}
+		case named(base, agentFiles) || slices.Contains(in.rules.Spec, name):
+			loads = reach.Links(in.base, name)[1:]
+		}
+		for _, file := range loads {
+			// The same keys name a package's entry points.
+			if base != "package.json" || testfile.Is(file) || named(file, "*setup* *jest* *mocha* *test*") {
+				in.loaded[file] = name
+			}
+		}
+	}
+}
