@@ -24,10 +24,7 @@ type Excerpt struct {
 
 // Read returns at most head bytes from the start of the file and tail bytes from its end, cut at line breaks.
 func Read(files fs.FS, name string, head, tail int64) Excerpt {
-	if files == nil || name == "" {
-		return Excerpt{}
-	}
-	file, err := files.Open(name)
+	file, err := open(files, name)
 	if err != nil {
 		return Excerpt{}
 	}
@@ -62,6 +59,13 @@ func Tail(files fs.FS, name string, lines int) []string {
 	}
 	all := strings.Split(text, "\n")
 	return all[max(len(all)-lines, 0):]
+}
+
+func open(files fs.FS, name string) (fs.File, error) {
+	if files == nil || name == "" {
+		return nil, fs.ErrNotExist
+	}
+	return files.Open(name)
 }
 
 func take(file io.Reader, size int64) []byte {
