@@ -1,0 +1,176 @@
+package testrunner
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"omk-ci/evidence/shell"
+)
+
+// Plan says what reading a command tells about its tests. The zero value is a plain command.
+type Plan struct {
+	// Certain means that the command runs tests whenever it succeeds, so no report is a failure.
+	Certain  bool
+	Indirect bool     // it starts something that may start any runner
+	named    []string // runners that it calls
+	negated  []string // runners that it wants to fail, whose reports would mislead
+}
+
+// Plain reports whether the command reaches no runner.
+func (p Plan) Plain() bool { return !p.Indirect && len(p.named) == 0 }
+
+// Recognise reads a command, and the package scripts and shell scripts of the tree that it calls.
+func Recognise(command string, files fs.FS) Plan {
+	r := reader{files: files, seen: map[string]bool{}, certain: map[string]bool{}}
+	r.script(command, ".", shell.Call{})
+	for _, name := range r.plan.negated {
+		delete(r.certain, name)
+	}
+	r.plan.Certain = len(r.certain) > 0
+	return r.plan
+}
+
+type reader struct {
+	files   fs.FS
+	plan    Plan
+	certain map[string]bool
+	seen    map[string]bool
+	unsure  bool // a call so far may end the command early, or may put a runner ahead of its probe
+}
+
+func (r *reader) script(text, dir string, around shell.Call) {
+	if r.seen[dir+"\x00"+text] {
+		return
+	}
+	r.seen[dir+"\x00"+text] = true
+	for _, call := range shell.Calls(text) {
+		call.Optional, call.Negated = call.Optional || around.Optional, call.Negated != around.Negated
+		if len(call.Words) == 2 && call.Words[0] == "cd" {
+			dir = path.Join(dir, call.Words[1])
+		} else {
+			r.call(call, dir)
+		}
+	}
+}
+
+// wrappers run their arguments as a command, after a word such as "run" or "-m".
+func wrappers() []string {
+	return strings.Fields(`env exec command time timeout nice nohup xvfb-run npx c8 nyc cross-env dotenv
+		uv uvx poetry pipenv pdm hatch coverage python`)
+}
+
+// launchers run commands that only they can tell.
+func launchers() []string {
+	return strings.Fields(`make gmake just task mage rake tox nox turbo nx lerna corepack bun gotestsum xargs eval source .`)
+}
+
+func (r *reader) call(call shell.Call, dir string) {
+	if len(call.Words) == 0 {
+		return
+	}
+	word, args := call.Words[0], call.Words[1:]
+	program := strings.TrimRight(path.Base(word), "0123456789.") // python3.12
+	if !strings.HasPrefix(program, "python") {
+		program = path.Base(word)
+	}
+	family, isRunner := runnerOf(word)
+	switch {
+	case strings.Contains(word, "="):
+		r.unsure = r.unsure || strings.HasPrefix(word, "PATH=")
+		r.call(withWords(call, args), dir)
+	case isRunner:
+		r.runner(family, call)
+	case slices.Contains(wrappers(), program):
+		r.plan.Indirect = true
+		r.call(withWords(call, unwrap(args)), dir)
+	case slices.Contains([]string{"npm", "yarn", "pnpm"}, program):
+		r.plan.Indirect = true
+		r.packageScript(call, dir)
+	case slices.Contains([]string{"sh", "bash", "dash", "zsh"}, program):
+		r.plan.Indirect = true
+		r.shell(call, dir)
+	case strings.Contains(word, "/"):
+		r.plan.Indirect = true
+		r.file(path.Join(dir, word), dir, call)
+	case slices.Contains(launchers(), program) || strings.Contains(word, shell.Unknown):
+		r.plan.Indirect = true
+	case word == "exit" || word == "return":
+		r.unsure = r.unsure || len(args) == 0 || args[0] == "0"
+	}
+}
+
+func withWords(call shell.Call, words []string) shell.Call {
+	call.Words = words
+	return call
+}
+
+// unwrap stops at any other flag, which may take a value: the probes still see what runs.
+func unwrap(args []string) []string {
+	for len(args) > 0 && (slices.Contains(strings.Fields("run -m -y --yes --no-install --"), args[0]) || strings.IndexAny(args[0], "0123456789") == 0) {
+		args = args[1:]
+	}
+	return args
+}
+
+func (r *reader) runner(family runner, call shell.Call) {
+	testing := family.runsTests(call.Words)
+	r.plan.named = append(r.plan.named, family.name)
+	switch {
+	case testing && call.Negated:
+		r.plan.negated = append(r.plan.negated, family.name)
+	case testing && !call.Optional && !r.unsure:
+		// No shim stands in for a program that is called by its path.
+		if family.env != nil || family.shim == "" || call.Words[0] == family.shim {
+			r.certain[family.name] = true
+		}
+	}
+}
+
+func (r *reader) shell(call shell.Call, dir string) {
+	for i, word := range call.Words[1:] {
+		switch {
+		case strings.HasPrefix(word, "-") || word == "pipefail":
+		case strings.HasPrefix(call.Words[i], "-") && strings.HasSuffix(call.Words[i], "c"):
+			r.script(word, dir, call)
+			return
+		default:
+			r.file(path.Join(dir, word), dir, call)
+			return
+		}
+	}
+}
+
+// file reads a script for the runners that it negates. Its arguments decide too much to be certain of any.
+func (r *reader) file(name, dir string, call shell.Call) {
+	const maxScript = 1 << 18
+	if info, err := fs.Stat(r.files, name); err != nil || info.Size() > maxScript {
+		return
+	}
+	if text, err := fs.ReadFile(r.files, name); err == nil {
+		call.Optional = true
+		r.script(string(text), dir, call)
+	}
+}
+
+func (r *reader) packageScript(call shell.Call, dir string) {
+	args := slices.DeleteFunc(slices.Clone(call.Words[1:]), func(arg string) bool {
+		return slices.Contains([]string{"run", "run-script", "-s", "--silent"}, arg)
+	})
+	if len(args) == 0 {
+		return
+	}
+	if args[0] == "exec" {
+		r.call(withWords(call, unwrap(args[1:])), dir)
+		return
+	}
+	// Further arguments may pick other workspaces, or turn the runner to listing its tests.
+	call.Optional = call.Optional || len(args) > 1
+	var manifest struct{ Scripts map[string]string }
+	text, err := fs.ReadFile(r.files, path.Join(dir, "package.json"))
+	if err == nil && json.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), &manifest) == nil {
+		r.script(manifest.Scripts[args[0]], dir, call)
+	}
+}

@@ -1,0 +1,21 @@
+// A reporter for node --test that prints nothing.
+const { resolve } = require("node:path");
+const { write, writeCase } = require("./journal.cjs");
+
+module.exports = async function* (events) {
+  write({ begin: "node --test" });
+  const titles = [];
+  for await (const { type, data } of events) {
+    if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
+    if (type !== "test:pass" && type !== "test:fail") continue;
+    const status = data.skip || data.todo ? "skipped" : type === "test:pass" ? "passed" : "failed";
+    const error = data.details.error;
+    // Node passes off a file in which no test ran as a test of its own.
+    const wholeFile = data.nesting === 0 && resolve(data.name) === data.file;
+    const group = wholeFile || data.details.type === "suite";
+    if (group && (status !== "failed" || error.failureType === "subtestsFailed")) continue;
+    const names = wholeFile ? [] : [...titles.slice(0, data.nesting), data.name];
+    writeCase(data.file ?? "", names, status, String(error?.cause?.stack ?? error?.message), data.line);
+  }
+  write({ end: "node --test" });
+};
