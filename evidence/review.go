@@ -47,11 +47,11 @@ func ParseReview(answer string) record.Outcome {
 	return outcome
 }
 
-// quotes reports whether what follows the text is part of a block quote, a diff, a larger value or
-// a sentence. A short label, as in "Verdict: {…}", is none of these.
+// quotes reports whether what follows the text is part of a block quote, a diff, a comment or a
+// sentence. After a full sentence or a short label, as in "Verdict: {…}", it is the reviewer's own.
 func quotes(before string) bool {
-	lead := before[strings.LastIndexByte(before, '\n')+1:]
-	return !regexp.MustCompile("^\\s*(```\\w*|[\\w *]{1,24}[:.!]\\**)?\\s*$").MatchString(lead)
+	lead := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	return !regexp.MustCompile("^(```\\w*|[\\w *]{1,24}:\\**|\\pL.*[.!])?$").MatchString(lead)
 }
 
 type verdict struct {

@@ -17,7 +17,7 @@ def pytest_load_initial_conftests(early_config, args):
     idle = re.search("@IDLE@", " %s " % " ".join(map(str, args)))
     if not idle and not os.environ.get("OMK_CI_IN_TESTS"):
         os.environ["OMK_CI_IN_TESTS"] = str(os.getpid())
-        early_config.pluginmanager.register(Journal(str(early_config.rootdir)))
+        early_config.pluginmanager.register(Journal(str(early_config.rootpath)))
 
 
 class Journal:
