@@ -16,10 +16,15 @@ import (
 // cli lists the commands in the order of the help page.
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version."`
-	Schema  schemaCmd        `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
-	Modes   modesCmd         `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
-	Setup   setupCmd         `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
-	Hook    hookCmd          `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
+
+	Run     runCmd     `cmd:"" help:"Run a spec, a task list or a goal to a verdict."`
+	Feature featureCmd `cmd:"" help:"Write spec.md, plan.md and tasks.md for a feature, and run them."`
+	Plan    planCmd    `cmd:"" help:"Check a spec, list or goal and show its graph, without running a task."`
+	Verify  verifyCmd  `cmd:"" help:"Judge HEAD, whoever made it, by the final gates and protection."`
+	Schema  schemaCmd  `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
+	Modes   modesCmd   `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
+	Setup   setupCmd   `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
+	Hook    hookCmd    `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
 }
 
 func main() {

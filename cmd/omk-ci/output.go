@@ -1,8 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
+
+	"omk-ci/reporters"
 )
 
 // jsonFlag is embedded by every command that prints data.
@@ -10,8 +11,4 @@ type jsonFlag struct {
 	JSON bool `help:"Print JSON."`
 }
 
-func printJSON(value any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
+func printJSON(value any) error { return reporters.WriteJSON(os.Stdout, value) }

@@ -83,3 +83,30 @@ func modeNames(modes []Mode) []string {
 	}
 	return names
 }
+
+// PlanState is what plan --json prints.
+type PlanState struct {
+	Tasks []PlannedTask `json:"tasks"`
+}
+
+// PlannedTask is a task that has not started.
+type PlannedTask struct {
+	ID    string   `json:"id"`
+	Title string   `json:"title"`
+	Role  string   `json:"role"`
+	Needs []string `json:"needs"`
+	Modes []string `json:"modes"`
+	Done  bool     `json:"done"`
+}
+
+// PlanStateOf describes a graph.
+func PlanStateOf(tasks []TaskInfo) PlanState {
+	state := PlanState{Tasks: make([]PlannedTask, len(tasks))}
+	for i, task := range tasks {
+		state.Tasks[i] = PlannedTask{
+			ID: task.ID, Title: task.Title, Role: task.Role, Needs: append([]string{}, task.Needs...),
+			Modes: modeNames(task.Modes), Done: task.Done,
+		}
+	}
+	return state
+}

@@ -125,3 +125,16 @@ func (s *sink) close() string {
 	s.log.pending = append(s.log.pending, File{Path: s.name, SHA256: hex.EncodeToString(s.sum.Sum(nil)), Size: s.size})
 	return s.name
 }
+
+// Tail returns the end of a stored file, as much as a prompt has room for. It is empty if there is no such file.
+func (l *Log) Tail(name string) string {
+	const room = 12 << 10
+	file, err := os.Open(filepath.Join(l.dir, name))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	_, _ = file.Seek(-room, io.SeekEnd) // a shorter file is read from its start
+	tail, _ := io.ReadAll(file)
+	return string(tail)
+}

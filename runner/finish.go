@@ -1,0 +1,94 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"omk-ci/evidence/record"
+	"omk-ci/reporters"
+	"omk-ci/runner/job"
+)
+
+// finish ends every run: branch, last event, reports, archive. stopped is the first cause of a red verdict.
+func (r *run) finish(ctx context.Context, stopped error) Result {
+	cancelled := stopped != nil && ctx.Err() != nil
+	ctx = context.WithoutCancel(ctx)
+	rec := r.log.Record()
+	if !rec.Ended() {
+		r.log.Append(r.lastEvent(ctx, stopped, cancelled))
+	}
+	err := errors.Join(r.log.Close(), reporters.WriteFolder(r.log.Dir(), rec))
+	if err != nil {
+		// A verdict that nobody can prove again is not a pass, and not a known failure either.
+		rec.Verdict, rec.Failure = record.VerdictError, record.Failuref(record.ClassInternal, "the run could not be stored: %v", err)
+		_ = reporters.WriteFolder(r.log.Dir(), rec) // as far as it goes
+	}
+	return Result{Record: rec, Dir: r.log.Dir(), Job: r.job}
+}
+
+func (r *run) lastEvent(ctx context.Context, stopped error, cancelled bool) record.Event {
+	if stopped == nil {
+		stopped = r.log.Err()
+	}
+	end := &record.RunEnd{Verdict: record.VerdictPass}
+	if err := r.publish(ctx, end, stopped == nil); err != nil {
+		stopped, cancelled = fmt.Errorf("write the branch: %w", err), false
+	}
+	last := record.Event{Type: record.RunEnded, End: end}
+	switch {
+	case cancelled:
+		end.Verdict = record.VerdictCancelled
+	case stopped != nil:
+		last.Failure = record.Classify(stopped)
+		end.Verdict = last.Failure.Class.Verdict()
+	}
+	return last
+}
+
+// publish puts what passed on a branch of the user's repository.
+func (r *run) publish(ctx context.Context, end *record.RunEnd, passed bool) error {
+	if r.job != nil && r.job.Kind == job.Verify {
+		end.Commit = r.proposal.Commit
+		return nil
+	}
+	if r.line == nil || r.PlanOnly || !passed && r.line.Tip() == r.base {
+		return nil
+	}
+	if end.Commit = r.line.Tip().Commit; r.Detached {
+		return nil
+	}
+	branch, stale := branchPrefix(r.info.ID)+"partial", branchPrefix(r.info.ID)+"result"
+	if passed {
+		branch, stale = stale, branch
+	}
+	if err := r.repo.Publish(ctx, end.Commit, branch); err != nil {
+		return err
+	}
+	if end.Branch = branch; r.Resume == "" {
+		return nil
+	}
+	// An earlier part of the run may have left the other branch. If someone has worked on it, it stays.
+	branches, err := r.source.Branches(ctx, branchPrefix(r.info.ID))
+	for _, landing := range r.log.Record().Merges {
+		if landing.Commit == branches[stale] {
+			return r.source.DeleteBranch(ctx, stale)
+		}
+	}
+	return err
+}
+
+// failEarly ends a run that failed before it had a folder. It gets one if there is a repository to keep it in.
+func (r *run) failEarly(ctx context.Context, failure *record.Failure) Result {
+	r.info.Archive = record.ArchiveNone
+	started := record.Event{Type: record.RunStarted, Run: &r.info, Time: time.Now().UTC()}
+	if r.source != nil && r.Resume == "" && r.openLog(ctx) == nil {
+		r.log.Append(started)
+		return r.finish(ctx, failure)
+	}
+	rec := &record.Record{}
+	ended := record.Event{Type: record.RunEnded, End: &record.RunEnd{Verdict: failure.Class.Verdict()}, Failure: failure, Time: started.Time}
+	_ = errors.Join(rec.Add(started), rec.Add(ended)) // these two always fit
+	return Result{Record: rec}
+}

@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"omk-ci/evidence/record"
+	"omk-ci/evidence/redact"
+	"omk-ci/runner/line"
+	"omk-ci/runner/spec"
+)
+
+// ScratchPrefix starts the name of a run's private temporary folder.
+const ScratchPrefix = "omk-ci-"
+
+// chooseID checks an id, which names a folder and a branch, or makes one that sorts by time.
+func chooseID(id string) (string, error) {
+	if id == "" {
+		return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), nil
+	}
+	if spec.CheckID("run"+id) != nil || id == "latest" || strings.Contains(id, "..") ||
+		strings.Trim(id, ".-") != id || strings.HasSuffix(id, ".lock") {
+		return "", fmt.Errorf("--run-id %q cannot name a folder and a branch: use letters, digits, - and _, and not \"latest\"", id)
+	}
+	return id, nil
+}
+
+func branchPrefix(id string) string { return "omk/" + id + "/" }
+
+// RunsDir makes the folder of a repository's runs, which git ignores, and returns it.
+func RunsDir(top string) (string, error) {
+	dir := filepath.Join(top, record.RunsDir)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	return dir, os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
+}
+
+// openLog claims the folder of a new run.
+func (r *run) openLog(ctx context.Context) error {
+	taken := fmt.Errorf("run %s exists: choose another --run-id, or go on with it: omk-ci run --resume %[1]s", r.info.ID)
+	dir := r.Folder
+	if dir == "" {
+		runs, err := RunsDir(r.source.Top)
+		if err != nil {
+			return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v", err)
+		}
+		dir = filepath.Join(runs, r.info.ID)
+	}
+	if r.RunID != "" && !r.Detached {
+		if branches, err := r.source.Branches(ctx, branchPrefix(r.info.ID)); err == nil && len(branches) > 0 {
+			return taken
+		}
+	}
+	if _, err := record.Load(dir); err == nil {
+		return taken
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v", err)
+	}
+	return r.claim(dir)
+}
+
+func (r *run) claim(dir string) error {
+	release, err := record.Lock(dir, r.scratch)
+	if errors.Is(err, record.ErrLive) {
+		return fmt.Errorf("run %s is still going: wait for it, or stop it with `omk-ci cancel %[1]s`", r.info.ID)
+	} else if err != nil {
+		return record.Failuref(record.ClassPreflight, "claim the run folder: %v", err)
+	}
+	r.later(release)
+	var observe record.Observer
+	if r.Watcher != nil {
+		r.Watcher.Opened(dir)
+		observe = r.Watcher.Observe
+	}
+	var named []string
+	if r.job != nil {
+		named = r.job.Spec.Secrets
+	}
+	r.redactor = Redactor(named)
+	if r.log, err = record.OpenLog(dir, r.redactor, observe); err != nil {
+		return err
+	}
+	r.keeper = line.Keeper{Repo: r.repo, Log: r.log, Redactor: r.redactor}
+	return nil
+}
+
+// Redactor hides the values of the named variables, and of those that are always secret.
+func Redactor(named []string) *redact.Redactor {
+	var values []string
+	for _, name := range append([]string{
+		"KIMI_API_KEY", "GITHUB_TOKEN", "GH_TOKEN", "ACTIONS_RUNTIME_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "CI_JOB_TOKEN",
+	}, named...) {
+		if value := os.Getenv(name); value != "" {
+			values = append(values, value)
+		}
+	}
+	return redact.New(values...)
+}

@@ -1,0 +1,145 @@
+package job
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"omk-ci/evidence"
+	"omk-ci/evidence/protect"
+	"omk-ci/runner/prompt/mode"
+	"omk-ci/runner/spec"
+)
+
+const (
+	// RalphRounds bounds the retries and the repairs of $ralph.
+	RalphRounds = 10
+	// RalphPatience is how often $ralph meets the same failure before it stops.
+	RalphPatience = 3
+
+	closingReview = "Does this change do what was asked, all of it, and honestly?"
+)
+
+// RequireWork refuses a job that has nothing to do, or that could not fail.
+func (j *Job) RequireWork() error {
+	if j.nothingOpen != nil {
+		return j.nothingOpen
+	}
+	err := j.Spec.RequireTreeGate()
+	if err != nil && j.Kind != FromSpec {
+		return errors.New("nothing could decide the result: no test command was found in this repository, " +
+			"and no gate in a committed omk.yaml. Name a check with --gate, such as --gate 'make test'")
+	}
+	return err
+}
+
+// TaskGates returns a task's gates, and whether it must also change something.
+func (j *Job) TaskGates(task spec.Task) (gates []evidence.Gate, needsChange bool) {
+	return task.Gates, !j.AllowEmpty && !task.MayBeEmpty() && !j.Roles[task.Role].ReadOnly
+}
+
+// FinalGates returns the gates of the final check, given the tasks that passed.
+func (j *Job) FinalGates(passed []spec.Task) (gates []evidence.Gate, needsChange bool) {
+	seen := map[string]bool{}
+	add := func(gate evidence.Gate) {
+		if key := gate.Key(); !seen[key] {
+			seen[key], gates = true, append(gates, gate)
+		}
+	}
+	for _, gate := range j.Spec.Gates {
+		add(gate)
+	}
+	needsChange = j.Unattended() && !j.AllowEmpty
+	for _, task := range passed {
+		own, changes := j.TaskGates(task)
+		needsChange = needsChange || changes
+		for _, gate := range own {
+			if gate.ReadsTree() && (gate.Final == nil || *gate.Final) {
+				gate.FailsFirst, gate.Final = false, nil // fails_first was about the task's own change
+				add(gate)
+			}
+		}
+	}
+	if j.Unattended() && !j.NoReview {
+		add(evidence.Gate{Type: evidence.Review, Prompt: closingReview})
+	}
+	return gates, needsChange
+}
+
+// Repairs is how often a failed final check may be mended.
+func (j *Job) Repairs() int {
+	switch {
+	case j.Kind == Verify:
+		return 0
+	case j.Spec.Repairs != nil:
+		return *j.Spec.Repairs
+	case j.Runs(mode.Ralph):
+		return RalphRounds
+	case j.Unattended():
+		return 1
+	}
+	return 0
+}
+
+// Rules says what is protected, before any task's own may_change.
+func (j *Job) Rules() protect.Rules { return j.rules(true) }
+
+// VisibleRules is Rules without what would tell a worker about a hidden gate.
+func (j *Job) VisibleRules() protect.Rules { return j.rules(false) }
+
+func (j *Job) rules(withHidden bool) protect.Rules {
+	commands := slices.Clone(j.Spec.Setup)
+	for gate := range j.Gates() {
+		if gate.RunsCommand() && (withHidden || len(gate.Hidden) == 0) {
+			commands = append(commands, gate.Command)
+		}
+	}
+	slices.Sort(commands)
+	return protect.Rules{
+		Protect: j.Spec.Protect, MayChange: j.Spec.MayChange, Commands: slices.Compact(commands),
+		Spec: j.SpecFiles, NewProject: j.NewProject,
+	}
+}
+
+// Hidden lists the globs of every hidden gate.
+func (j *Job) Hidden() []string {
+	var globs []string
+	for gate := range j.Gates() {
+		globs = append(globs, gate.Hidden...)
+	}
+	slices.Sort(globs)
+	return slices.Compact(globs)
+}
+
+// Gates yields the final gates and those of every task.
+func (j *Job) Gates() iter.Seq[evidence.Gate] {
+	lists := [][]evidence.Gate{j.Spec.Gates}
+	for _, task := range j.Spec.Tasks {
+		lists = append(lists, task.Gates)
+	}
+	return slices.Values(slices.Concat(lists...))
+}
+
+func (j *Job) hasReview() bool {
+	return j.Unattended() && !j.NoReview ||
+		slices.ContainsFunc(slices.Collect(j.Gates()), func(gate evidence.Gate) bool { return gate.Type == evidence.Review })
+}
+
+// VisibleLabels names the gates that a worker may know of.
+func VisibleLabels(gates []evidence.Gate) []string {
+	var labels []string
+	for _, gate := range gates {
+		if len(gate.Hidden) == 0 {
+			labels = append(labels, gate.Label())
+		}
+	}
+	return labels
+}
+
+// RepairTask is a task that mends a failed final check. It must change something, and has one attempt.
+func (j *Job) RepairTask(id string) spec.Task {
+	return spec.Task{
+		ID: id, Role: "coder", Agent: j.HelperAgent(), Timeout: j.Spec.Defaults.Timeout, MayChange: j.Spec.Defaults.MayChange,
+		Retries: new(0), AllowEmpty: new(false),
+	}
+}

@@ -1,0 +1,46 @@
+package judge
+
+import (
+	"context"
+	"slices"
+
+	"omk-ci/evidence/glob"
+	"omk-ci/evidence/record"
+	"omk-ci/runner/spec"
+	"omk-ci/runner/workspace"
+)
+
+// TaskCase is an attempt at a task: the tree that it left, from the tip that it started on.
+func (j *Judge) TaskCase(task spec.Task, from workspace.Version, work record.Work) Case {
+	c := Case{Base: from, Tree: work.Tree, Summary: work.Summary, mayChange: task.MayChange}
+	c.Gates, c.NeedsChange = j.pool.Job.TaskGates(task)
+	return c
+}
+
+// FinalCase is the final check of a tree, which the first landings of the record have made.
+func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int, tree string) (c Case, err error) {
+	c = Case{Base: j.pool.Base, Tree: tree, guarded: j.pool.Base.Tree}
+	tasks := map[string]spec.Task{}
+	for _, task := range j.pool.Job.Spec.Tasks {
+		tasks[task.ID] = task
+	}
+	landed := map[string]bool{}
+	for _, landing := range rec.Merges[:landings] {
+		task, work := tasks[landing.Task], rec.Task(landing.Task).Attempts[landing.Attempt-1].Work
+		landed[task.ID], c.Summary = true, work.Summary
+		c.excused = append(c.excused, task.MayChange...)
+		// A waiver is one task's own: what it left of those files is what the others are held to.
+		var waived []string
+		for _, change := range work.Changes {
+			if glob.Match(task.MayChange, change.Path) {
+				waived = append(waived, change.Path)
+			}
+		}
+		if c.guarded, err = j.pool.Repo.Overlay(ctx, c.guarded, landing.Tree, waived); err != nil {
+			return c, err
+		}
+	}
+	passed := slices.DeleteFunc(slices.Clone(j.pool.Job.Spec.Tasks), func(task spec.Task) bool { return !landed[task.ID] })
+	c.Gates, c.NeedsChange = j.pool.Job.FinalGates(passed)
+	return c, nil
+}

@@ -1,0 +1,57 @@
+package runner
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"omk-ci/evidence/record"
+	"omk-ci/runner/agent"
+	"omk-ci/runner/attempt"
+	"omk-ci/runner/gateway"
+	"omk-ci/runner/job"
+	"omk-ci/runner/sandbox"
+	"omk-ci/runner/workspace"
+)
+
+// preflight finds what is missing before a token is spent, and readies the sandbox and the workers.
+func (r *run) preflight(ctx context.Context) error {
+	settings := r.job.Spec
+	for _, name := range settings.Secrets {
+		// A fork's pull request gets no secrets, and its gates may well pass without them.
+		if os.Getenv(name) == "" && r.job.Kind != job.Verify {
+			return record.Failuref(record.ClassPreflight, "the spec's secrets name %s, which is not set: pass it to this job", name)
+		}
+	}
+	r.pool = &workspace.Pool{Repo: r.repo, Job: r.job, Base: r.base, Log: r.log}
+	err := r.pool.Contain(sandbox.Config{
+		Mode: r.Sandbox, Root: filepath.Join(r.scratch, "boxes"), Checkout: r.source.Top,
+		Read: settings.Sandbox.Read, Write: settings.Sandbox.Write, Secrets: settings.Secrets,
+	})
+	if err != nil {
+		return err
+	}
+	r.later(r.pool.Sandbox.Close)
+
+	if r.Crew == nil {
+		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, filepath.Join(r.scratch, "kimi"))
+		r.later(func() error { r.Crew.Close(); return nil })
+	}
+	for _, config := range r.job.Agents() {
+		if err := r.Crew.Check(ctx, config, r.pool.Sandbox); err != nil {
+			return err
+		}
+	}
+	r.starter = &attempt.Starter{
+		Pool: r.pool, Crew: r.Crew, Keeper: r.keeper, Env: append([]string{"OMK_RUN_ID=" + r.info.ID}, r.Env...),
+		Budget: gateway.NewBudget(settings.Budget.Tokens, settings.Budget.USD, settings.Prices, r.log.Record().Usage),
+	}
+	return r.log.Err()
+}
+
+// NewCrew returns workers that reach the model that the environment names, or that answer from the script.
+func NewCrew(script string, secrets []string, cacheDir string) *agent.Crew {
+	return agent.NewCrew(gateway.Config{
+		BaseURL: os.Getenv("KIMI_BASE_URL"), Key: os.Getenv("KIMI_API_KEY"), Script: script, Redactor: Redactor(secrets),
+	}, cacheDir)
+}

@@ -1,0 +1,137 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"omk-ci/evidence/record"
+	"omk-ci/runner/job"
+	"omk-ci/runner/line"
+	"omk-ci/runner/sandbox"
+	"omk-ci/runner/worktree"
+)
+
+// start gets as far as the first event. An error with no class is bad input, and leaves nothing behind.
+func (r *run) start(ctx context.Context) (err error) {
+	r.info = record.RunInfo{Format: record.Format, Version: r.Version, Name: "omk", Jobs: r.Jobs, Archive: r.Archive}
+	if r.info.ID, err = chooseID(r.RunID); err != nil {
+		return err
+	}
+	if r.source, err = worktree.Find(ctx, r.Dir); err != nil {
+		return err
+	}
+	if err := r.makeScratch(); err != nil {
+		return record.Failuref(record.ClassPreflight, "no temporary folder: %v", err)
+	}
+	if r.Resume != "" {
+		return r.resume(ctx)
+	}
+	if err := r.chooseBase(ctx); err != nil {
+		return record.Classify(err)
+	}
+	if r.job, err = job.Load(r.Request, job.Project{Top: r.source.Top, Base: r.repo.Files(r.base.Tree)}); err != nil {
+		return err
+	}
+	if err := r.job.RequireWork(); err != nil {
+		return err
+	}
+	if err := r.openLog(ctx); err != nil {
+		return err
+	}
+	err = r.settleBase(ctx)
+	if err == nil {
+		r.info.Spec, err = r.job.Save(r.log)
+	}
+	r.describe()
+	r.log.Append(record.Event{Type: record.RunStarted, Run: &r.info})
+	for _, warning := range r.job.Warnings {
+		r.log.Note("%s", warning)
+	}
+	if err != nil {
+		return record.Classify(err)
+	}
+	r.line = line.New(r.repo, r.job, r.base)
+	return nil
+}
+
+func (r *run) makeScratch() error {
+	dir, err := os.MkdirTemp("", ScratchPrefix)
+	if err != nil {
+		return err
+	}
+	r.later(func() error { return sandbox.RemoveAll(dir) })
+	if dir, err = filepath.Abs(dir); err == nil {
+		r.scratch, err = filepath.EvalSymlinks(dir)
+	}
+	return err
+}
+
+func (r *run) openRepo(ctx context.Context, origin string) (err error) {
+	r.repo, err = worktree.Create(ctx, worktree.Options{
+		Dir: filepath.Join(r.scratch, "repo"), Source: r.source, Base: origin, Sealed: r.Detached,
+	})
+	if err != nil {
+		return err
+	}
+	r.later(r.repo.Close)
+	r.origin.Commit = origin
+	r.origin.Tree, err = r.repo.TreeOf(ctx, origin)
+	r.base = r.origin
+	return err
+}
+
+// describe fills in what the job and the machine say about the run.
+func (r *run) describe() {
+	_, unsupported := sandbox.Support()
+	r.info.Name, r.info.Goal, r.info.Prices = r.job.Spec.Name, r.job.Spec.Goal, r.job.Spec.Prices
+	r.info.Verify, r.info.Modes = r.job.Kind == job.Verify, r.job.GoalModes()
+	r.info.Sandboxed = r.Sandbox != sandbox.Off && unsupported == nil
+	r.info.Base, r.info.BaseTree = r.base.Commit, r.base.Tree
+	for _, config := range r.job.Agents() {
+		r.info.Model = cmp.Or(r.info.Model, config.Model)
+	}
+	r.info.Scripted = r.job.ModelScript != "" && r.info.Model != ""
+}
+
+// settleBase checks the checkout, and commits what the base needs beyond its origin.
+func (r *run) settleBase(ctx context.Context) error {
+	tree := r.base.Tree
+	r.base = r.origin
+	if err := r.requireClean(ctx); err != nil {
+		return err
+	}
+	tree, err := r.addHiddenFiles(ctx, tree)
+	if err != nil || tree == r.origin.Tree {
+		return err
+	}
+	overlay := &record.Overlay{Parent: r.origin.Commit, When: now()}
+	if overlay.Patch, _, err = r.keeper.Keep(ctx, r.origin.Tree, tree, "workers/base.patch"); err != nil {
+		return record.Failuref(record.ClassPreflight, "among the uncommitted files, %v: ignore or remove it", err)
+	}
+	commit, err := r.repo.Commit(ctx, tree, overlay.Parent, line.OverlayMessage, overlay.When)
+	if err == nil {
+		r.base.Commit, r.base.Tree, r.info.Overlay = commit, tree, overlay
+	}
+	return err
+}
+
+func (r *run) requireClean(ctx context.Context) error {
+	if r.Dirty || r.Base != "" || r.PlanOnly || r.job.Kind == job.Verify {
+		return nil
+	}
+	dirty, err := r.source.Dirty(ctx)
+	inputs := r.job.Inputs()
+	dirty = slices.DeleteFunc(dirty, func(path string) bool { return slices.Contains(inputs, path) })
+	if len(dirty) > 0 {
+		return record.Failuref(record.ClassPreflight,
+			"%q has uncommitted changes (%d in all): commit them, include them with --dirty, or leave them out with --base HEAD", dirty[0], len(dirty))
+	}
+	return err
+}
+
+// now is a commit's time: whole seconds, so that the record holds all of it.
+func now() time.Time { return time.Now().UTC().Truncate(time.Second) }

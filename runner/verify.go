@@ -1,0 +1,94 @@
+package runner
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"omk-ci/evidence/record"
+	"omk-ci/runner/hook"
+	"omk-ci/runner/judge"
+)
+
+// chooseProposal finds what verify judges, and opens the private repository on its merge base.
+func (r *run) chooseProposal(ctx context.Context) (err error) {
+	if r.proposal.Commit, err = r.resolve(ctx, "HEAD"); err != nil {
+		return err
+	}
+	origin, err := r.mergeBase(ctx, r.proposal.Commit)
+	if err != nil {
+		return err
+	}
+	if err := r.openRepo(ctx, origin); err != nil {
+		return err
+	}
+	if r.proposal.Tree, err = r.repo.TreeOf(ctx, r.proposal.Commit); err == nil && r.Dirty {
+		r.proposal.Tree, err = r.repo.SnapshotSource(ctx, r.proposal.Tree)
+	}
+	return err
+}
+
+func (r *run) mergeBase(ctx context.Context, head string) (string, error) {
+	candidates := []string{r.Base}
+	if r.Base == "" {
+		parents, err := r.source.Parents(ctx, head)
+		if err != nil {
+			return "", err
+		}
+		if len(parents) == 2 && isTrialMerge(head) {
+			if _, err := r.source.Resolve(ctx, parents[0]); err != nil {
+				return "", record.Failuref(record.ClassPreflight, "this clone lacks the pull request's base: check out with fetch-depth: 2")
+			}
+			return parents[0], nil
+		}
+		candidates = []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"}
+		if target := os.Getenv("GITHUB_BASE_REF"); target != "" {
+			candidates = []string{"origin/" + target, target}
+		}
+	}
+	for _, candidate := range candidates {
+		if other, err := r.source.Resolve(ctx, candidate); err == nil {
+			base, err := r.source.MergeBase(ctx, head, other)
+			if err != nil {
+				return "", record.Failuref(record.ClassPreflight, "HEAD and %s have no common commit in this clone: fetch more history (fetch-depth: 0)", candidate)
+			}
+			return base, nil
+		}
+	}
+	return "", record.Failuref(record.ClassPreflight,
+		"there is no %s to compare HEAD with: name a commit of this clone with --base", strings.Join(candidates, " or "))
+}
+
+// isTrialMerge tells GitHub's merge of a pull request from an author's own merge at the head of it,
+// whose first parent is the author's work.
+func isTrialMerge(head string) bool {
+	sha := os.Getenv("GITHUB_SHA")
+	return os.Getenv("GITHUB_EVENT_NAME") == "pull_request" && (sha == "" || sha == head)
+}
+
+// verify is a final check with no task before it.
+func (r *run) verify(ctx context.Context) error {
+	if r.proposal.Tree == r.origin.Tree {
+		return record.Failuref(record.ClassPreflight,
+			"there is no change to judge: HEAD holds the same files as %.12s. Name an earlier commit with --base, or add uncommitted work with --dirty", r.origin.Commit)
+	}
+	result, err := r.proposal, error(nil)
+	if r.base != r.origin {
+		// The hidden files that were laid over the base are no part of the change.
+		if result.Tree, err = r.addHiddenFiles(ctx, result.Tree); err != nil {
+			return err
+		}
+	}
+	r.judge = judge.New(r.pool)
+	ruling, err := r.finalCheck(ctx, result)
+	switch {
+	case err != nil:
+		return err
+	case ruling.Failure != nil:
+		return ruling.Failure
+	}
+	if err := hook.CompleteRalph(r.source.Top); err != nil {
+		r.log.Note("The ralph workflow could not be marked complete: %v", err)
+	}
+	return nil
+}
