@@ -72,14 +72,21 @@ func (p *pause) extend(wait time.Duration) {
 	}
 }
 
-func (p *pause) RoundTrip(request *http.Request) (*http.Response, error) {
+func (p *pause) await(ctx context.Context) error {
 	p.mu.Lock()
 	wait := time.Until(p.until)
 	p.mu.Unlock()
 	select {
 	case <-time.After(wait):
-		return p.Transport.RoundTrip(request)
-	case <-request.Context().Done():
-		return nil, request.Context().Err()
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
+}
+
+func (p *pause) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := p.await(request.Context()); err != nil {
+		return nil, err
+	}
+	return p.Transport.RoundTrip(request)
 }

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"path"
 
+	"go.yaml.in/yaml/v4"
+
 	"omk-ci/evidence/record"
 	"omk-ci/runner/spec"
 )
@@ -29,7 +31,11 @@ type conversation struct {
 type scriptedReply struct {
 	Text  string                      `yaml:"text"`
 	Tools []map[string]map[string]any `yaml:"tools"` // each item is a tool's name and its arguments
-	Usage record.Usage                `yaml:"usage"`
+	Usage struct {
+		Input  int64 `yaml:"input"`
+		Cached int64 `yaml:"cached"`
+		Output int64 `yaml:"output"`
+	} `yaml:"usage"`
 }
 
 func loadScript(file string) (*script, error) {
@@ -44,6 +50,14 @@ func parseScript(name string, data []byte) (*script, error) {
 	s := &script{name: name}
 	if err := spec.DecodeYAML(name, data, s); err != nil {
 		return nil, err
+	}
+	// The strict reader has checked the keys, but it skips values of no fixed type: the tools' arguments.
+	decode := yaml.Unmarshal
+	if json.Valid(data) {
+		decode = json.Unmarshal
+	}
+	if err := decode(data, s); err != nil {
+		return nil, fmt.Errorf("%s: conversations, replies and tools are lists, and arguments are plain values: %w", name, err)
 	}
 	if len(s.Conversations) == 0 {
 		return nil, fmt.Errorf("%s: a model script needs a list of conversations", name)
@@ -77,7 +91,7 @@ func (c conversation) compile() ([]reply, error) {
 }
 
 func (s scriptedReply) compile(number int, last bool) (reply, error) {
-	compiled := reply{Text: s.Text, Finish: "stop", Usage: s.Usage}
+	compiled := reply{Text: s.Text, Finish: "stop", Usage: record.Usage(s.Usage)}
 	switch {
 	case last && (len(s.Tools) > 0 || s.Text == ""):
 		return compiled, errors.New("the last reply is the summary, so it needs text and no tools; end with one such as `- text: Done.`")
