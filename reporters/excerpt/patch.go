@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"strconv"
 	"strings"
 
 	"omk-ci/evidence/plain"
@@ -78,12 +79,13 @@ func lines(file io.Reader) iter.Seq2[[]byte, bool] {
 	}
 }
 
-// patchPath takes "a/PATH b/PATH". Without renames both halves are the same length, whatever spaces they hold.
+// patchPath takes "a/PATH b/PATH". Without renames both halves are as long, whatever spaces they hold.
 func patchPath(paths string) string {
-	if half := len(paths) / 2; strings.HasSuffix(paths[:half], strings.Replace(paths[min(half+1, len(paths)):], "b/", "a/", 1)) {
-		return strings.Replace(paths[:half], "a/", "", 1)
+	path := paths[:len(paths)/2]
+	if unquoted, err := strconv.Unquote(path); err == nil {
+		path = unquoted
 	}
-	return paths
+	return strings.TrimPrefix(path, "a/")
 }
 
 type fileReader struct {

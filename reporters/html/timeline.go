@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -38,7 +39,7 @@ type bar struct {
 // span is an attempt or a round of the final check.
 type span struct {
 	name, anchor string
-	worked       time.Time
+	worked, end  time.Time
 	*record.Judgement
 }
 
@@ -50,12 +51,12 @@ func newTimeline(r *record.Record, anchors map[string]string) *timeline {
 	chart := &timeline{Ticks: ticks(total)}
 	var busyUntil []time.Time
 	for _, s := range spans {
-		took := wording.Took(r, s.Judgement)
+		took := s.end.Sub(s.Started)
 		lane := slices.IndexFunc(busyUntil, func(end time.Time) bool { return !end.After(s.Started) })
 		if lane < 0 {
 			lane, busyUntil = len(busyUntil), append(busyUntil, time.Time{})
 		}
-		busyUntil[lane] = s.Started.Add(took)
+		busyUntil[lane] = s.end
 
 		outcome, width := wording.Outcome(r, s.Judgement), share(took, total)
 		b := bar{
@@ -77,17 +78,25 @@ func newTimeline(r *record.Record, anchors map[string]string) *timeline {
 
 func spansOf(r *record.Record, anchors map[string]string) []span {
 	var spans []span
+	// What a kill cut short ends where it was last heard of; only the newest can still be going.
+	add := func(name, anchor string, worked time.Time, j *record.Judgement, newest bool) {
+		end := j.Ended
+		if end.IsZero() && newest {
+			end = r.Updated
+		}
+		spans = append(spans, span{name, anchor, worked, cmp.Or(end, worked, j.Started), j})
+	}
 	for _, task := range slices.Concat(r.Tasks, r.Helpers) {
 		for _, attempt := range task.Attempts {
 			name := wording.Short(task.ID)
 			if attempt.Number > 1 {
 				name += fmt.Sprintf(" (%d)", attempt.Number)
 			}
-			spans = append(spans, span{name, anchors[task.ID], attempt.WorkerEnded, &attempt.Judgement})
+			add(name, anchors[task.ID], attempt.WorkerEnded, &attempt.Judgement, attempt == task.LastAttempt())
 		}
 	}
 	for _, check := range r.Checks {
-		spans = append(spans, span{"final check", checkAnchor, check.Started, &check.Judgement})
+		add("final check", checkAnchor, check.Started, &check.Judgement, check == r.FinalCheck())
 	}
 	slices.SortStableFunc(spans, func(a, b span) int { return a.Started.Compare(b.Started) })
 	return spans

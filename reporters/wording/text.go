@@ -14,11 +14,20 @@ const LineWidth = 600
 
 // Line makes untrusted text one harmless line of at most width columns.
 func Line(raw string, width int) string {
+	if len(raw) <= width && isSimple(raw) {
+		return Disarm(raw)
+	}
 	// Columns alone do not bound the size: combining marks take none.
 	if limit := 8 * width; len(raw) > limit {
 		raw = raw[:limit] + "…"
 	}
 	return Disarm(plain.Line(raw, width))
+}
+
+// isSimple is true of nearly every id, label and path, and saves cleaning them.
+func isSimple(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) &&
+		!strings.Contains(text, "  ") && strings.TrimSpace(text) == text
 }
 
 // Disarm breaks up what a CI runner would obey in plain text: "::" that starts a line, and "##[" anywhere.
