@@ -158,7 +158,7 @@ func TestRefusals(t *testing.T) {
 		"model key":       {"secrets: KIMI_API_KEY", "never reaches a worker"},
 		"job token":       {"env: {GITHUB_TOKEN: x}", "control of the CI job"},
 		"runtime token":   {"secrets: [ACTIONS_RUNTIME_TOKEN]", "control of the CI job"},
-		"broken setup":    {"setup: if true", "not a valid shell command"},
+		"broken setup":    {"setup: if true", "not valid shell"},
 		"negative":        {task + "    retries: -1", "cannot be negative"},
 		"fraction":        {"repairs: 1.5", "whole number"},
 		"no unit":         {task + "    timeout: 30", "s.yaml:4:14:|with a unit"},

@@ -14,6 +14,7 @@ import (
 	"omk-ci/evidence"
 	"omk-ci/evidence/glob"
 	"omk-ci/evidence/record"
+	"omk-ci/evidence/shell"
 )
 
 // maxIDBytes leaves room for a suffix in a file name.
@@ -66,7 +67,7 @@ func (s *Spec) validateSettings(top place) error {
 	}
 	return cmp.Or(
 		s.Agent.validate(top.key("agent")),
-		checkEach(top, "setup", s.Setup, checkCommand),
+		checkEach(top, "setup", s.Setup, shell.Validate),
 		checkEach(top, "secrets", s.Secrets, checkVariable),
 		checkEach(top, "protect", s.Protect, glob.Validate),
 		checkEach(top, "may_change", s.MayChange, glob.Validate),
@@ -106,7 +107,7 @@ func (a Agent) validate(at place) error {
 	if a.Model != "" && a.Command != "" {
 		return at.problem("an agent has a model or a command, not both", "keep model for Kimi, or command for another program")
 	}
-	return cmp.Or(checkOptional(at, "command", a.Command, checkCommand), checkOptional(at, "mcp", a.MCP, glob.Validate))
+	return cmp.Or(checkOptional(at, "command", a.Command, shell.Validate), checkOptional(at, "mcp", a.MCP, glob.Validate))
 }
 
 func validateGates(list place, gates []evidence.Gate) error {
@@ -162,13 +163,6 @@ func checkFilled(text string) error {
 		return errors.New("is empty: fill it in, or remove it")
 	}
 	return nil
-}
-
-func checkCommand(command string) error {
-	if _, err := syntax.NewParser().Parse(strings.NewReader(command), ""); err != nil {
-		return fmt.Errorf("is not a valid shell command: %w", err)
-	}
-	return checkFilled(command)
 }
 
 func checkVariable(name string) error {
