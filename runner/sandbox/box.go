@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"omk-ci/runner/proc"
 )
@@ -30,6 +31,7 @@ type Box struct {
 	home        *home
 	env         []string
 	confinement *proc.Confinement // nil when not enforced
+	closed      atomic.Bool
 }
 
 // Open makes a box.
@@ -46,7 +48,7 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 	if cell.Dir != "" {
 		writable = append(writable, resolve(cell.Dir))
 	}
-	if b.confinement, err = s.policy.confine(slices.Concat(cell.Read, home.seeds), writable); err != nil {
+	if b.confinement, err = s.policy.confine(home.dir, slices.Concat(cell.Read, home.seeds), writable); err != nil {
 		return nil, errors.Join(fmt.Errorf("prepare the sandbox: %w", err), s.homes.discard(home))
 	}
 	return b, nil
@@ -68,22 +70,22 @@ func (b *Box) Getenv(name string) string { return proc.Getenv(b.env, name) }
 // that the command started is dead. The error is ctx's, or says why it could not run: a missing program
 // wraps exec.ErrNotFound.
 func (b *Box) Run(ctx context.Context, c proc.Command) (proc.Exit, error) {
+	if b.closed.Load() { // its place may be another box's by now
+		return proc.Exit{}, errors.New("the box is closed")
+	}
 	c.Dir = cmp.Or(c.Dir, b.cell.Dir, b.home.dir)
 	c.Env = slices.Concat(b.env, []string{"PWD=" + c.Dir}, c.Env)
 	return b.sandbox.pool.Run(ctx, c, b.confinement)
 }
 
-// Close removes the box's home and temp folder, or publishes the home. A second call does nothing.
+// Close empties the box's home and temp folder, or publishes the home. A second call does nothing.
 func (b *Box) Close() error {
+	if b.closed.Swap(true) {
+		return nil
+	}
 	var err error
-	b.home.closing.Do(func() {
-		if b.confinement != nil {
-			err = b.confinement.Ruleset.Close()
-		}
-		if b.cell.Publish {
-			err = errors.Join(err, b.sandbox.homes.publish(b.home, b.cell.Seed))
-		}
-		err = errors.Join(err, b.sandbox.homes.discard(b.home))
-	})
-	return err
+	if b.cell.Publish {
+		err = b.sandbox.homes.publish(b.home, b.cell.Seed)
+	}
+	return errors.Join(err, b.sandbox.homes.discard(b.home))
 }

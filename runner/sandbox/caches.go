@@ -2,15 +2,11 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/base64"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"unicode"
 
 	"omk-ci/runner/proc"
 )
@@ -44,19 +40,20 @@ func isPackage(name, path string, entry fs.DirEntry) bool {
 // seedHome fills the first seed with the user's settings, and with those of the user's cached
 // packages that the project's lock files name: a whole cache is too large to lay out for every box.
 func (h *host) seedHome(seed string, project fs.FS) error {
+	files := h.settingsFiles()
 	var err error
 	if project != nil {
 		cargo := filepath.Join(h.location("CARGO_HOME", ".cargo"), "registry")
 		err = errors.Join(
 			h.lend(seed, goModuleCache, h.goModuleCache(), goModules(readLocks(project, "go.sum"))),
-			h.lend(seed, npmCache, h.npmCache(), npmPackages(readLocks(project, "package-lock.json"))),
+			h.lendNPM(seed, readLocks(project, "package-lock.json"), files),
 			h.lend(seed, cargoCache, cargo, crates(readLocks(project, "Cargo.lock"))),
 		)
 		if readLocks(project, "pom.xml") != "" { // Maven has no lock file
 			err = errors.Join(err, h.lend(seed, mavenCache, h.mavenRepository(), []string{"*"}))
 		}
 	}
-	for name, data := range h.settingsFiles() {
+	for name, data := range files {
 		if path := filepath.Join(seed, name); len(data) > 0 {
 			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600))
 		}
@@ -92,16 +89,22 @@ func (h *host) lend(seed, name, cache string, patterns []string) error {
 	return nil
 }
 
-// readLocks returns the text of the files of that name in the project's top two levels.
-func readLocks(project fs.FS, name string) string {
-	nested, _ := fs.Glob(project, "*/"+name) // the pattern is valid
-	var text strings.Builder
-	for _, path := range append(nested, name) {
-		if data, err := fs.ReadFile(project, path); err == nil {
-			text.WriteString(string(data) + "\n")
-		}
+// lendNPM also adds index entries to files: npm needs them where a lock file has no download addresses.
+// The user's index stays unreadable, as its other entries may hold addresses with passwords.
+func (h *host) lendNPM(seed, lock string, files map[string][]byte) error {
+	if lock == "" {
+		return nil
 	}
-	return text.String()
+	npmrc := strings.Fields(strings.NewReplacer(" ", "", `"`, "").Replace(string(files[".npmrc"])))
+	registry := cmp.Or(proc.Getenv(h.env, "npm_config_registry"), proc.Getenv(h.env, "NPM_CONFIG_REGISTRY"),
+		proc.Getenv(npmrc, "registry"), "https://registry.npmjs.org")
+	packages := npmPackages(lock)
+	for _, path := range npmIndexEntries(lock, registry) {
+		entry := readFirst(filepath.Join(h.npmCache(), path))
+		files[filepath.Join(filepath.Dir(npmCache), path)] = entry
+		packages = append(packages, npmPackages(string(entry))...)
+	}
+	return h.lend(seed, npmCache, filepath.Join(h.npmCache(), filepath.Base(npmCache)), packages)
 }
 
 // goSetting returns a setting of the user's go command.
@@ -120,65 +123,5 @@ func (h *host) goBuildCache() string {
 }
 
 func (h *host) npmCache() string {
-	return filepath.Join(cmp.Or(os.Getenv("npm_config_cache"), h.location("NPM_CONFIG_CACHE", ".npm")), "_cacache/content-v2")
-}
-
-func goModules(sums string) (patterns []string) {
-	var escaped strings.Builder // as the cache spells names
-	for _, r := range sums {
-		if unicode.IsUpper(r) {
-			escaped.WriteByte('!')
-		}
-		escaped.WriteRune(unicode.ToLower(r))
-	}
-	for line := range strings.Lines(escaped.String()) {
-		fields := strings.Fields(line)
-		if len(fields) != 3 {
-			continue
-		}
-		version, onlyManifest := strings.CutSuffix(fields[1], "/go.mod")
-		download := "cache/download/" + fields[0] + "/@v/" + version
-		if onlyManifest {
-			patterns = append(patterns, download+".mod")
-		} else {
-			patterns = append(patterns, fields[0]+"@"+version, download+".info", download+".zip", download+".ziphash")
-		}
-	}
-	return patterns
-}
-
-func npmPackages(lock string) (patterns []string) {
-	for _, rest := range strings.Split(lock, `"sha512-`)[1:] {
-		encoded, _, _ := strings.Cut(rest, `"`)
-		if sum, err := base64.StdEncoding.DecodeString(encoded); err == nil && len(sum) > 2 {
-			digits := hex.EncodeToString(sum)
-			patterns = append(patterns, filepath.Join("sha512", digits[:2], digits[2:4], digits[4:]))
-		}
-	}
-	return patterns
-}
-
-func crates(lock string) (patterns []string) {
-	if lock == "" {
-		return nil
-	}
-	patterns = []string{"index/*/config.json"}
-	for _, match := range regexp.MustCompile(`name = "([\w-]+)"\s+version = "([\w.+-]+)"`).FindAllStringSubmatch(lock, -1) {
-		name, crate := strings.ToLower(match[1]), match[1]+"-"+match[2]
-		patterns = append(patterns, "src/*/"+crate, "cache/*/"+crate+".crate", "index/*/.cache/"+indexFolder(name)+"/"+name)
-	}
-	return patterns
-}
-
-// indexFolder is where a Cargo registry's index lists a crate.
-func indexFolder(name string) string {
-	switch len(name) {
-	case 1:
-		return "1"
-	case 2:
-		return "2"
-	case 3:
-		return "3/" + name[:1]
-	}
-	return name[:2] + "/" + name[2:4]
+	return filepath.Join(cmp.Or(os.Getenv("npm_config_cache"), h.location("NPM_CONFIG_CACHE", ".npm")), "_cacache")
 }

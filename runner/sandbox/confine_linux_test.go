@@ -109,3 +109,19 @@ func TestSeedsCannotBeWrittenThrough(t *testing.T) {
 	must(t, worker.Close())
 	succeeds(t, openBox(t, s, Cell{Dir: worker.Dir()}), "grep -q honest "+module+"/m.go")
 }
+
+func TestGrantsEndWithTheirBox(t *testing.T) {
+	s, data := newSandbox(t, Config{}), writeFiles(t, t.TempDir(), map[string]string{"hidden": ""})
+	gate := openBox(t, s, Cell{Read: []string{data}})
+	succeeds(t, gate, `cp `+data+`/hidden "$HOME"; cp "$HOME/hidden" "$TMPDIR"`)
+	must(t, gate.Close())
+	worker := openBox(t, s, Cell{Dir: gate.Dir()})
+	denied(t, worker, "cat "+data+"/hidden")
+	succeeds(t, worker, `test ! -e "$HOME/hidden"; test ! -e "$TMPDIR/hidden"`)
+	must(t, worker.Close())
+	must(t, os.Rename(gate.Dir(), data+"/moved"))
+	must(t, os.Mkdir(gate.Dir(), 0o700))
+	next := openBox(t, s, Cell{Dir: gate.Dir()})
+	succeeds(t, next, "echo >file")
+	denied(t, next, "echo >"+data+"/moved/file")
+}

@@ -44,6 +44,18 @@ func removeAll(dir string) error {
 	return os.RemoveAll(dir)
 }
 
+// empty removes all that dir holds. Keeping the folder itself is cheaper than making another.
+func empty(dir string) error {
+	if info, err := os.Lstat(dir); err != nil || info.Mode() != fs.ModeDir|0o700 {
+		return removeAll(dir)
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		err = errors.Join(err, removeAll(filepath.Join(dir, entry.Name())))
+	}
+	return err
+}
+
 // copyIntoHome copies source to the path at in a home, with links in place of packages.
 // It follows no link, and leaves out sockets, pipes and Go's build cache, which is read through.
 func copyIntoHome(source, home, at string) error {
@@ -62,7 +74,7 @@ func copyIntoHome(source, home, at string) error {
 			}
 			return fs.SkipDir
 		case entry.IsDir():
-			return os.Mkdir(target, 0o700)
+			return os.MkdirAll(target, 0o700)
 		case entry.Type() == fs.ModeSymlink:
 			destination, err := os.Readlink(path)
 			if err != nil {

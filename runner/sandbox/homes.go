@@ -33,9 +33,13 @@ type place struct {
 // home is one box's use of a place.
 type home struct {
 	*place
-	seeds   []string // the published homes that it reads through to
-	closing sync.Once
+	seeds []string // the published homes that it reads through to
 }
+
+// gitConfig lets a box commit. It stands for the system's, so that a home can start empty.
+const gitConfig = "[include]\npath = /etc/gitconfig\n[user]\nname = omk-ci\nemail = omk-ci@invalid\n"
+
+func (hs *homes) gitConfig() string { return filepath.Join(hs.dir, "gitconfig") }
 
 func newHomes(dir string, h *host, c Config) (*homes, error) {
 	first := filepath.Join(dir, "seed0")
@@ -51,7 +55,10 @@ func newHomes(dir string, h *host, c Config) (*homes, error) {
 		hs.userBuildCache = cache
 		h.allow(cache)
 	}
-	h.readable = append(h.readable, resolve(self)) // even if it was built in the checkout
+	h.readable = append(h.readable, resolve(self), hs.gitConfig()) // even if they lie in the checkout
+	if err := os.WriteFile(hs.gitConfig(), []byte(gitConfig), 0o600); err != nil {
+		return nil, err
+	}
 	return hs, h.seedHome(first, c.Project)
 }
 
@@ -62,7 +69,7 @@ func (hs *homes) open(tree, seed string) (*home, error) {
 		h.seeds = append(h.seeds, hs.seeds[seed]...)
 	}
 	hs.mu.Unlock()
-	if err := errors.Join(os.Mkdir(h.temp, 0o700), copyIntoHome(h.seeds[len(h.seeds)-1], h.dir, ".")); err != nil {
+	if err := errors.Join(os.MkdirAll(h.temp, 0o700), copyIntoHome(h.seeds[len(h.seeds)-1], h.dir, ".")); err != nil {
 		return nil, errors.Join(err, hs.discard(h))
 	}
 	return h, nil
@@ -93,7 +100,7 @@ func (hs *homes) publish(h *home, name string) error {
 
 // discard frees the place only once it is empty.
 func (hs *homes) discard(h *home) error {
-	if err := errors.Join(removeAll(h.dir), removeAll(h.temp)); err != nil {
+	if err := errors.Join(empty(h.dir), empty(h.temp)); err != nil {
 		return err
 	}
 	hs.mu.Lock()
@@ -115,6 +122,7 @@ func (hs *homes) env(h *home) []string {
 	return []string{
 		"HOME=" + h.dir,
 		"TMPDIR=" + h.temp,
+		"GIT_CONFIG_SYSTEM=" + hs.gitConfig(),
 		"GOCACHE=" + layers[0],
 		"GOCACHEPROG=" + proc.GoCacheProgram(hs.self, layers),
 		"NPM_CONFIG_UPDATE_NOTIFIER=false", // in a new home npm would check every time

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -62,10 +63,23 @@ type policy struct {
 	handled  unix.LandlockRulesetAttr
 	rules    []unix.LandlockPathBeneathAttr
 	writable []string
+
+	mu     sync.Mutex
+	latest map[string]ruleset // by home
 }
 
+// ruleset serves the next box in the same home too, if that is granted the very same files.
+type ruleset struct {
+	file   *os.File
+	grants []identity
+}
+
+// identity tells a rule's file from any other, even one that has taken over its path.
+type identity struct{ device, inode, rights uint64 }
+
 func newPolicy(abi int, grants []grant) *policy {
-	p := &policy{abi: abi, handled: unix.LandlockRulesetAttr{Handled_access_fs: ownRights | nodeRights}}
+	p := &policy{abi: abi, latest: map[string]ruleset{}}
+	p.handled.Handled_access_fs = ownRights | nodeRights
 	if abi < proc.SocketABI {
 		p.handled.Handled_access_fs &^= unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX
 	}
@@ -98,7 +112,8 @@ func (p *policy) open(grants []grant) []unix.LandlockPathBeneathAttr {
 	return rules
 }
 
-func (p *policy) confine(readable, writable []string) (*proc.Confinement, error) {
+// confine returns what holds the box in home. It lasts until the next call for that home.
+func (p *policy) confine(home string, readable, writable []string) (*proc.Confinement, error) {
 	var grants []grant
 	for _, path := range readable {
 		grants = append(grants, grant{path, read})
@@ -108,23 +123,48 @@ func (p *policy) confine(readable, writable []string) (*proc.Confinement, error)
 	}
 	own := p.open(grants)
 	defer closeRules(own)
+	identities := make([]identity, len(own))
+	for i, rule := range own {
+		var stat unix.Stat_t
+		if err := unix.Fstat(int(rule.Parent_fd), &stat); err != nil {
+			return nil, err
+		}
+		identities[i] = identity{stat.Dev, stat.Ino, rule.Allowed_access}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if old := p.latest[home]; !slices.Equal(old.grants, identities) {
+		file, err := p.createRuleset(own)
+		if err != nil {
+			return nil, err
+		}
+		_ = old.file.Close() // nil at first
+		p.latest[home] = ruleset{file, identities}
+	}
+	return &proc.Confinement{Ruleset: p.latest[home].file, ABI: p.abi, Writable: slices.Concat(p.writable, writable)}, nil
+}
+
+func (p *policy) createRuleset(own []unix.LandlockPathBeneathAttr) (*os.File, error) {
 	fd, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&p.handled)), unsafe.Sizeof(p.handled), 0)
 	if errno != 0 {
 		return nil, errno
 	}
-	ruleset := os.NewFile(fd, "ruleset")
+	file := os.NewFile(fd, "ruleset")
 	for _, rule := range slices.Concat(p.rules, own) {
 		_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, fd, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 		if errno != 0 {
-			return nil, errors.Join(errno, ruleset.Close())
+			return nil, errors.Join(errno, file.Close())
 		}
 	}
-	return &proc.Confinement{Ruleset: ruleset, ABI: p.abi, Writable: slices.Concat(p.writable, writable)}, nil
+	return file, nil
 }
 
 func (p *policy) close() {
 	closeRules(p.rules)
-	p.rules = nil
+	for _, set := range p.latest {
+		_ = set.file.Close()
+	}
+	p.rules, p.latest = nil, nil
 }
 
 func closeRules(rules []unix.LandlockPathBeneathAttr) {

@@ -20,6 +20,6 @@ type policy struct{}
 
 func newPolicy(int, []grant) *policy { return nil }
 
-func (*policy) confine(_, _ []string) (*proc.Confinement, error) { return nil, errNoLandlock }
+func (*policy) confine(_ string, _, _ []string) (*proc.Confinement, error) { return nil, errNoLandlock }
 
 func (*policy) close() {}

@@ -88,7 +88,7 @@ func succeeds(t testing.TB, b *Box, script string) string {
 func TestOrdinaryShellWork(t *testing.T) {
 	b := openBox(t, newSandbox(t, Config{}), Cell{})
 	succeeds(t, b, `echo a >file; mkdir d; mv file d; ln d/file "$HOME"; mktemp; ls /etc /usr >/dev/null; echo b >/dev/stdout
-		id -un; git init -q; git add -A; mkdir -p "$HOME/x/y"; chmod 0 "$HOME/x"`)
+		id -un; git init -q; git add -A; git commit -qm work; mkdir -p "$HOME/x/y"; chmod 0 "$HOME/x"`)
 }
 
 func BenchmarkOpenRunClose(b *testing.B) {

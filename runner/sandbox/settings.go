@@ -15,7 +15,7 @@ import (
 // The keys of the package managers' files that carry over: mirrors, proxies and certificates.
 const (
 	npmKeys = `registry proxy https-proxy noproxy cafile ca ca[] strict-ssl offline prefer-offline audit fund
-		replace-registry-host omit-lockfile-registry-resolved fetch-retries fetch-timeout`
+		replace-registry-host nodedir omit-lockfile-registry-resolved fetch-retries fetch-timeout`
 	pipKeys   = `index-url extra-index-url trusted-host find-links no-index proxy cert timeout retries`
 	cargoKeys = `replace-with registry local-registry directory git branch tag rev index protocol default
 		proxy cainfo timeout multiplexing offline retry git-fetch-with-cli`
@@ -28,8 +28,7 @@ const (
 func (h *host) settingsFiles() map[string][]byte {
 	cargo := h.location("CARGO_HOME", ".cargo")
 	return map[string][]byte{
-		".gitconfig": []byte("[user]\n\tname = omk-ci\n\temail = omk-ci@invalid\n"),
-		".npmrc":     h.filterINI(readFirst(h.location("NPM_CONFIG_USERCONFIG", ".npmrc")), npmKeys),
+		".npmrc": h.filterINI(readFirst(h.location("NPM_CONFIG_USERCONFIG", ".npmrc")), npmKeys),
 		".pip/pip.conf": h.filterINI(readFirst(os.Getenv("PIP_CONFIG_FILE"),
 			filepath.Join(h.location("XDG_CONFIG_HOME", ".config"), "pip/pip.conf"), h.inHome(".pip/pip.conf")), pipKeys),
 		".cargo/config.toml": h.filterCargo(readFirst(filepath.Join(cargo, "config"), filepath.Join(cargo, "config.toml"))),
