@@ -46,7 +46,7 @@ func (s *Slot) storeFile(file surveyed) (entry, error) {
 func (s *Slot) openRegular(path string, seen stamp) (*os.File, error) {
 	name := filepath.Join(s.Dir(), path)
 	if seen.mode&0o400 == 0 {
-		if err := folder(unix.AT_FDCWD).chmod(name, seen.permissions()|0o400); err != nil {
+		if err := anywhere.chmod(name, seen.permissions()|0o400); err != nil {
 			return nil, err
 		}
 	}

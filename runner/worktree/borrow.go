@@ -82,8 +82,8 @@ func (r *Repo) listing(folder entry) (tree, error) {
 	if folder.mode != modeSubmodule {
 		return r.objects.tree(folder.id)
 	}
-	if !r.objects.has(folder.id) {
-		return nil, nil
+	if found, err := r.objects.has(folder.id); !found {
+		return nil, err
 	}
 	id, err := r.treeOf(folder.id)
 	if err != nil {

@@ -58,14 +58,17 @@ func (r *Repo) SnapshotSource(ctx context.Context, tree string) (string, error) 
 		return "", err
 	}
 	return r.rebuild(tree, working, func(c change) (bool, error) {
-		if !c.from.exists() && c.to.mode == modeSubmodule && !r.objects.has(c.to.id) {
-			return false, preflightf("%s is a repository inside this one: make it a submodule, or ignore it", c.path)
-		}
 		if c.from.exists() {
 			return true, nil
 		}
 		dropping, err := r.isDropping(oidOf(tree), c.path, os.DirFS(r.source.Top))
-		return !dropping, err
+		if err != nil || dropping || c.to.mode != modeSubmodule {
+			return !dropping, err
+		}
+		if found, err := r.objects.has(c.to.id); err != nil || found {
+			return found, err
+		}
+		return false, preflightf("%s is a repository inside this one: make it a submodule, or ignore it", c.path)
 	})
 }
 
@@ -83,7 +86,7 @@ func (r *Repo) addSource(ctx context.Context) (string, error) {
 	}
 	g := r.source.git.with("GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+r.objects.dir, "GIT_CONFIG_COUNT=2",
 		"GIT_CONFIG_KEY_0=core.splitIndex", "GIT_CONFIG_VALUE_0=false", "GIT_CONFIG_KEY_1=core.safecrlf", "GIT_CONFIG_VALUE_1=false")
-	if _, err := g.output(ctx, "add", "--all", "--", ".", ":(exclude,glob)**/.omk/runs/**"); err != nil {
+	if _, err := g.output(ctx, "add", "--all", "--sparse", "--", ".", ":(exclude,glob)**/.omk/runs/**"); err != nil {
 		return "", preflightf("cannot include the uncommitted files: %v", err)
 	}
 	return g.output(ctx, "write-tree")

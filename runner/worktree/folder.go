@@ -10,23 +10,13 @@ import (
 )
 
 // folder is an open directory. Working by name inside it follows no link and walks no path.
-type folder int
-
-// stamp is what lstat says. Any change to a file moves its ctime, and nothing sets that back.
-type stamp struct {
-	ctime, mtime, size int64
-	inode              uint64
-	mode, uid, gid     uint32
+type folder struct {
+	fd       int
+	inMemory bool // it is on tmpfs, where a write through mmap moves no time
 }
 
-func stampOf(st *unix.Stat_t) stamp {
-	return stamp{ctime: st.Ctim.Nano(), mtime: st.Mtim.Nano(), size: st.Size, inode: st.Ino,
-		mode: uint32(st.Mode), uid: st.Uid, gid: st.Gid} //nolint:unconvert // 16 bits on macOS
-}
-
-func (s stamp) kind() uint32        { return s.mode & unix.S_IFMT }
-func (s stamp) isDir() bool         { return s.kind() == unix.S_IFDIR }
-func (s stamp) permissions() uint32 { return s.mode &^ unix.S_IFMT }
+// anywhere takes whole paths.
+var anywhere = folder{fd: unix.AT_FDCWD}
 
 // call repeats a system call that a signal cut short, and names the file in its error.
 func call(op, name string, syscall func() error) error {
@@ -39,15 +29,9 @@ func call(op, name string, syscall func() error) error {
 	}
 }
 
-func (f folder) lstat(name string) (stamp, error) {
-	var st unix.Stat_t
-	err := call("lstat", name, func() error { return unix.Fstatat(int(f), name, &st, unix.AT_SYMLINK_NOFOLLOW) })
-	return stampOf(&st), err
-}
-
 func (f folder) openat(name string, flags int, permissions uint32) (fd int, err error) {
 	err = call("open", name, func() (err error) {
-		fd, err = unix.Openat(int(f), name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC, permissions)
+		fd, err = unix.Openat(f.fd, name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC, permissions)
 		return err
 	})
 	return fd, err
@@ -55,23 +39,23 @@ func (f folder) openat(name string, flags int, permissions uint32) (fd int, err 
 
 func (f folder) open(name string) (folder, error) {
 	fd, err := f.openat(name, unix.O_RDONLY|unix.O_DIRECTORY, 0)
-	return folder(fd), err
+	return folder{fd, f.inMemory}, err
 }
 
 // enter opens a folder, first giving back the rights to it if they were taken away.
 func (f folder) enter(name string, now stamp) (folder, error) {
 	if now.mode&0o700 != 0o700 {
 		if err := f.chmod(name, now.permissions()|0o700); err != nil {
-			return -1, err
+			return folder{}, err
 		}
 	}
 	return f.open(name)
 }
 
-func (f folder) close() { unix.Close(int(f)) }
+func (f folder) close() { unix.Close(f.fd) }
 
 func (f folder) chmod(name string, permissions uint32) error {
-	return call("chmod", name, func() error { return unix.Fchmodat(int(f), name, permissions, 0) })
+	return call("chmod", name, func() error { return unix.Fchmodat(f.fd, name, permissions, 0) })
 }
 
 // names lists a folder that was just opened.
@@ -81,7 +65,7 @@ func (f folder) names() ([]string, error) {
 	var names []string
 	for {
 		var size int
-		err := call("list", "folder", func() (err error) { size, err = unix.ReadDirent(int(f), buffer[:]); return err })
+		err := call("list", "folder", func() (err error) { size, err = unix.ReadDirent(f.fd, buffer[:]); return err })
 		if err != nil || size == 0 {
 			return names, err
 		}
@@ -98,10 +82,32 @@ func (f folder) create(name string, permissions uint32, content io.Reader) error
 	return errors.Join(copyAll(rawFile{fd, name}, content), unix.Close(fd))
 }
 
+// overwrite gives a file new content, which costs far less than a new file. It cuts the rest off
+// last, since ext4 writes a file to disk at once after it was emptied.
+func (f folder) overwrite(name string, content []byte) error {
+	fd, err := f.openat(name, unix.O_WRONLY|unix.O_CREAT|unix.O_NONBLOCK, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = rawFile{fd, name}.Write(content)
+	return errors.Join(err, call("truncate", name, func() error { return unix.Ftruncate(fd, int64(len(content))) }), unix.Close(fd))
+}
+
 // rawFile saves the system calls by which an os.File offers itself to the poller.
 type rawFile struct {
 	fd   int
 	name string
+}
+
+func (f rawFile) Read(data []byte) (int, error) {
+	var size int
+	if err := call("read", f.name, func() (err error) { size, err = unix.Read(f.fd, data); return err }); err != nil {
+		return 0, err
+	}
+	if size == 0 {
+		return 0, io.EOF
+	}
+	return size, nil
 }
 
 func (f rawFile) Write(data []byte) (int, error) {
@@ -117,7 +123,7 @@ func (f rawFile) Write(data []byte) (int, error) {
 
 // remove deletes whatever has the name, also folders that are read-only.
 func (f folder) remove(name string) error {
-	err := call("remove", name, func() error { return unix.Unlinkat(int(f), name, 0) })
+	err := call("remove", name, func() error { return unix.Unlinkat(f.fd, name, 0) })
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -136,14 +142,14 @@ func (f folder) remove(name string) error {
 	}
 	var work fanOut
 	for _, inner := range names {
-		if unix.Unlinkat(int(dir), inner, 0) != nil {
+		if unix.Unlinkat(dir.fd, inner, 0) != nil {
 			work.do(func() error { return dir.remove(inner) })
 		}
 	}
 	if err := work.wait(); err != nil {
 		return err
 	}
-	return call("remove", name, func() error { return unix.Unlinkat(int(f), name, unix.AT_REMOVEDIR) })
+	return call("remove", name, func() error { return unix.Unlinkat(f.fd, name, unix.AT_REMOVEDIR) })
 }
 
 const bufferSize = 64 << 10

@@ -1,10 +1,8 @@
 package worktree
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -91,8 +89,7 @@ func (s *Slot) resetGitDir(ctx context.Context, parent folder, checkout Checkout
 	}
 	defer dir.close()
 	for name, content := range map[string][]byte{"HEAD": []byte(head.String() + "\n"), "index": index} {
-		// Truncating a file in place would make ext4 write it to disk at once.
-		if err := errors.Join(dir.remove(name), dir.create(name, 0o644, bytes.NewReader(content))); err != nil {
+		if err := dir.overwrite(name, content); err != nil {
 			return err
 		}
 		if s.gitDir.children[name], err = adopt(dir, name, false); err != nil {

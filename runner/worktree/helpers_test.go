@@ -1,8 +1,10 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -20,7 +22,7 @@ func TestMain(m *testing.M) {
 	os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	if os.Getenv("RAPID_SEED") == "" {
-		os.Setenv("RAPID_SEED", "1")
+		_ = flag.Set("rapid.seed", "1") // a fixed flag and value
 	}
 	m.Run()
 }
@@ -98,7 +100,7 @@ func start(t testing.TB, dir string) run {
 
 func create(t testing.TB, options Options) run {
 	t.Helper()
-	options.Dir = filepath.Join(t.TempDir(), "private")
+	options.Dir = filepath.Join(cmp.Or(options.Dir, t.TempDir()), "private")
 	repo := must(Create(t.Context(), options))
 	t.Cleanup(func() {
 		check(t, repo.Close())

@@ -69,7 +69,10 @@ func (r *Repo) viewEntry(e entry, path string, reveal []string) (entry, error) {
 		return entry{modeTree, id}, nil
 	case glob.Match(r.hidden, path) && !glob.Match(reveal, path):
 		return entry{}, nil
-	case e.mode == modeSubmodule && r.objects.has(e.id):
+	case e.mode == modeSubmodule:
+		if found, err := r.objects.has(e.id); !found {
+			return e, err
+		}
 		whole, err := r.treeOf(e.id)
 		if err != nil {
 			return entry{}, err

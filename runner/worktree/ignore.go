@@ -83,7 +83,7 @@ func (s *Slot) ignoreFiles(paths []string) map[string]stamp {
 		for dir := path.Dir(name); !visited[dir]; dir = path.Dir(dir) {
 			visited[dir] = true
 			file := path.Join(dir, ".gitignore")
-			seen, err := folder(unix.AT_FDCWD).lstat(filepath.Join(s.Dir(), file))
+			seen, err := anywhere.lstat(filepath.Join(s.Dir(), file))
 			if err == nil && seen.kind() == unix.S_IFREG && seen.size <= maxIgnoreFile {
 				rules[file] = seen
 			}
@@ -101,5 +101,5 @@ func (s *Slot) copyOut(name string, seen stamp, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	return folder(unix.AT_FDCWD).create(to, 0o600, io.LimitReader(content, seen.size))
+	return anywhere.create(to, 0o600, io.LimitReader(content, seen.size))
 }

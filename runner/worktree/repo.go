@@ -25,12 +25,13 @@ type Options struct {
 
 // Repo is the private repository of one run. It borrows the source's objects.
 type Repo struct {
-	dir     string
-	source  *Source
-	git     git // reads no setting of the user's
-	objects *store
-	differ  *server
-	pool    pool
+	dir      string
+	source   *Source
+	git      git // reads no setting of the user's
+	objects  *store
+	differ   *server
+	pool     pool
+	inMemory bool // dir is on tmpfs
 
 	borrowed []string // the object folders of the source and its submodules
 	shallow  string   // the commits whose parents are missing, one a line
@@ -84,7 +85,10 @@ func makeHome(parent string) (string, error) {
 
 func (r *Repo) gitDir() string { return filepath.Join(r.dir, "git") }
 
-func (r *Repo) initialize(ctx context.Context, options Options) error {
+func (r *Repo) initialize(ctx context.Context, options Options) (err error) {
+	if r.inMemory, err = isInMemory(r.dir); err != nil {
+		return err
+	}
 	if r.source != nil {
 		shallow, err := os.ReadFile(filepath.Join(r.source.commonDir, "shallow"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -120,7 +124,8 @@ func (r *Repo) checkComplete(ctx context.Context, base string) error {
 // Close ends the git processes and removes everything, slots included.
 func (r *Repo) Close() error {
 	r.differ.close()
-	err := errors.Join(r.objects.close(), folder(unix.AT_FDCWD).remove(r.dir))
+	r.objects.close()
+	err := anywhere.remove(r.dir)
 	_ = unix.Rmdir(filepath.Dir(r.dir)) // stays if the caller keeps other things in it
 	return err
 }

@@ -125,7 +125,7 @@ func (p *reset) create(dir folder, e namedEntry) (*node, error) {
 }
 
 func makeFolder(parent folder, name string) (*node, error) {
-	err := call("mkdir", name, func() error { return unix.Mkdirat(int(parent), name, 0o755) })
+	err := call("mkdir", name, func() error { return unix.Mkdirat(parent.fd, name, 0o755) })
 	return &node{children: map[string]*node{}, dirty: true}, err
 }
 
@@ -134,5 +134,5 @@ func makeLink(parent folder, name string, blob object) error {
 	if err != nil {
 		return err
 	}
-	return call("symlink", name, func() error { return unix.Symlinkat(target, int(parent), name) })
+	return call("symlink", name, func() error { return unix.Symlinkat(target, parent.fd, name) })
 }

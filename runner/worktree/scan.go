@@ -3,7 +3,6 @@ package worktree
 import (
 	"errors"
 	"io/fs"
-	"time"
 )
 
 // node is something that omk-ci put or accepted in a slot, and what the last scan found of it.
@@ -101,27 +100,4 @@ func adopt(parent folder, name string, layer bool) (*node, error) {
 		n.children[names[i]], err = adopt(dir, names[i], layer)
 	}
 	return n, err
-}
-
-// awaitTick returns once the file system's clock has moved on from every stamp taken so far, so that
-// no later edit can have the same ctime. Before Linux 6.13 that clock moves in ticks of some milliseconds.
-func awaitTick(parent folder, name string) error {
-	touch := func() (int64, error) {
-		if err := parent.chmod(name, 0o700); err != nil {
-			return 0, err
-		}
-		now, err := parent.lstat(name)
-		return now.ctime, err
-	}
-	first, err := touch()
-	for deadline := time.Now().Add(5 * time.Second); err == nil; time.Sleep(500 * time.Microsecond) {
-		var next int64
-		if next, err = touch(); err == nil && next != first {
-			return nil
-		}
-		if time.Now().After(deadline) {
-			return preflightf("the temporary folder keeps no change times: point TMPDIR at a local disk")
-		}
-	}
-	return err
 }

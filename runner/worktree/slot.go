@@ -5,8 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/sys/unix"
 )
 
 // Slot is a folder that holds a checkout, with a throwaway .git in which git works as usual.
@@ -45,7 +43,6 @@ func (s *Slot) Switch(ctx context.Context, checkout Checkout) error {
 
 // inParent opens the folder around the slot, which no process in the slot may write.
 func (s *Slot) inParent(work func(parent folder) error) error {
-	anywhere := folder(unix.AT_FDCWD)
 	if err := anywhere.chmod(s.parent, 0o700); err != nil { // the sandbox does not stop chmod
 		return err
 	}
@@ -54,6 +51,7 @@ func (s *Slot) inParent(work func(parent folder) error) error {
 		return err
 	}
 	defer parent.close()
+	parent.inMemory = s.repo.inMemory
 	return work(parent)
 }
 
@@ -72,7 +70,7 @@ func (s *Slot) reset(ctx context.Context, parent folder, checkout Checkout) erro
 		err = s.resetGitDir(ctx, parent, checkout)
 	}
 	if err == nil {
-		err = awaitTick(parent, ".")
+		err = parent.awaitTick()
 	}
 	if s.checkout = checkout; err != nil {
 		s.root, s.layer, s.checkout = nil, "", Checkout{}

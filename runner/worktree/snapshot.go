@@ -3,7 +3,6 @@ package worktree
 import (
 	"context"
 	"os"
-	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -191,10 +190,21 @@ func (v *survey) store(ctx context.Context) error {
 			v.edits[file.path] = e
 		}
 	}
-	for name := range v.edits {
-		inside := func(submodule string) bool { return strings.HasPrefix(name, submodule+"/") }
-		if i := slices.IndexFunc(v.submodules, inside); i >= 0 {
-			return unstorablef("%q is inside the submodule %s, which a task cannot change", name, v.submodules[i])
+	return v.checkSubmodules()
+}
+
+// checkSubmodules refuses changes that belong to another repository. A folder that is gone removes
+// its submodule only if .gitmodules changed too: alone, it is more likely a slip.
+func (v *survey) checkSubmodules() error {
+	_, declared := v.edits[".gitmodules"]
+	for _, submodule := range v.submodules {
+		if _, removed := v.edits[submodule]; removed && declared {
+			continue
+		}
+		for name := range v.edits {
+			if strings.HasPrefix(name+"/", submodule+"/") {
+				return unstorablef("%q changed, but a task cannot change the submodule %s", name, submodule)
+			}
 		}
 	}
 	return nil

@@ -73,9 +73,9 @@ func newStore(g git, dir string, idSize int) (*store, error) {
 	return &store{dir: dir, idSize: idSize, spool: spool, reader: &server{git: g, args: []string{"cat-file", "--batch"}}}, nil
 }
 
-func (s *store) close() error {
+func (s *store) close() {
 	s.reader.close()
-	return s.spool.Close()
+	s.spool.Close() // scratch data: nothing is lost
 }
 
 func (s *store) newHash() hash.Hash {
@@ -91,7 +91,10 @@ func (s *store) lookup(id oid) object {
 	return o
 }
 
-func (s *store) has(id oid) bool { return s.load(id) == nil && s.lookup(id).kind != "" }
+func (s *store) has(id oid) (bool, error) {
+	err := s.load(id)
+	return s.lookup(id).kind != "", err
+}
 
 func (s *store) get(id oid, kind string) (object, error) {
 	if err := s.load(id); err != nil {
