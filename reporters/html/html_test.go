@@ -32,7 +32,7 @@ func TestGolden(t *testing.T) {
 
 func TestEveryLinkHasItsTargetAfterEveryEvent(t *testing.T) {
 	link := regexp.MustCompile(`href="([^"]*)"`)
-	for _, run := range sample.All() {
+	for _, run := range append(sample.All(), sample.Large(12, 0)) {
 		run.Record = &record.Record{}
 		for _, e := range run.Events {
 			if err := run.Record.Add(e); err != nil {

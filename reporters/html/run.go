@@ -13,7 +13,10 @@ import (
 	"omk-ci/reporters/wording"
 )
 
-const causeLines = 24
+const (
+	causeLines = 24
+	longPlan   = 12 // tasks, from which on the page has links to its parts
+)
 
 var runLayout = layoutOf("run")
 
@@ -39,7 +42,7 @@ type runPage struct {
 	Graph                      *drawing
 	Sections                   []section
 	Costs                      []cost
-	Priced                     bool
+	Priced, Long               bool
 }
 
 type cause struct {
@@ -55,7 +58,7 @@ func newRunPage(r *record.Record, files fs.FS) runPage {
 		Goal: r.Run.Goal, About: about(r), Cause: firstCause(r, files, anchors),
 		Notices: wording.Notices(r), Banners: wording.Banners(r), Figures: figures(r), Commands: commands(r),
 		Timeline: newTimeline(r, anchors), Graph: newDrawing(r, anchors), Sections: sections(r, files, anchors),
-		Costs: costs(r, anchors), Priced: r.Run.Prices != nil,
+		Costs: costs(r, anchors), Priced: r.Run.Prices != nil, Long: len(r.Tasks) >= longPlan,
 	}
 }
 
@@ -77,6 +80,7 @@ func about(r *record.Record) []fact {
 		fact{Label: "run", Value: wording.Short(r.Run.ID)},
 		fact{Label: "base", Value: wording.Commit(r.Run.Base)},
 		fact{Label: "result", Value: wording.Commit(r.Commit)},
+		fact{Label: "model", Value: wording.Short(r.Run.Model)},
 		fact{Label: "started", Value: r.Started.UTC().Format(time.DateTime) + " UTC"},
 		fact{Label: "omk-ci", Value: wording.Short(r.Run.Version)},
 	)
@@ -109,7 +113,9 @@ func figures(r *record.Record) []fact {
 	}
 	for _, task := range r.Tasks {
 		attempts, started = attempts+len(task.Attempts), started+min(len(task.Attempts), 1)
-		countGates(wording.Gates(task))
+		if !task.Ignored {
+			countGates(wording.Gates(task))
+		}
 	}
 	if check := r.FinalCheck(); check != nil {
 		countGates(check.Gates)
@@ -124,7 +130,7 @@ func figures(r *record.Record) []fact {
 	}
 	if r.Usage.Total() > 0 {
 		cached := fmt.Sprintf("%d%% of input cached", 100*r.Usage.Cached/max(r.Usage.Input, 1))
-		facts = append(facts, fact{"Tokens", wording.Number(r.Usage.Total()), wording.Join(", ", wording.Short(r.Run.Model), cached)},
+		facts = append(facts, fact{"Tokens", wording.Number(r.Usage.Total()), cached},
 			fact{Label: "Cost", Value: wording.Cost(r.Usage, r.Run.Prices)})
 	}
 	return given(facts...)
