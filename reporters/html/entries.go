@@ -125,7 +125,10 @@ func (b entryBuilder) attempt(attempt *record.Attempt, last bool) round {
 }
 
 func (b entryBuilder) round(j *record.Judgement, last bool) round {
-	r := round{badge: badgeOf(wording.Outcome(b.Record, j)), About: wording.Duration(wording.Took(b.Record, j)), Open: last}
+	r := round{badge: badgeOf(outcome(b.Record, j, last)), Open: last}
+	if last || !j.Ended.IsZero() {
+		r.About = wording.Duration(wording.Took(b.Record, j))
+	}
 	if j.Failure != nil {
 		r.Reason = wording.Reason(j.Failure)
 	}
@@ -138,6 +141,14 @@ func (b entryBuilder) round(j *record.Judgement, last bool) round {
 		})
 	}
 	return r
+}
+
+// outcome knows that a round with no end, and another after it, was cut short before a resume.
+func outcome(r *record.Record, j *record.Judgement, last bool) string {
+	if j.Ended.IsZero() && !last {
+		return string(record.VerdictInterrupted)
+	}
+	return wording.Outcome(r, j)
 }
 
 func changes(list []record.Change) string {

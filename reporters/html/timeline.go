@@ -38,9 +38,8 @@ type bar struct {
 
 // span is an attempt or a round of the final check.
 type span struct {
-	name, anchor string
-	worked, end  time.Time
-	*record.Judgement
+	name, anchor, outcome string
+	start, worked, end    time.Time
 }
 
 func newTimeline(r *record.Record, anchors map[string]string) *timeline {
@@ -51,24 +50,24 @@ func newTimeline(r *record.Record, anchors map[string]string) *timeline {
 	chart := &timeline{Ticks: ticks(total)}
 	var busyUntil []time.Time
 	for _, s := range spans {
-		took := s.end.Sub(s.Started)
-		lane := slices.IndexFunc(busyUntil, func(end time.Time) bool { return !end.After(s.Started) })
+		took := s.end.Sub(s.start)
+		lane := slices.IndexFunc(busyUntil, func(end time.Time) bool { return !end.After(s.start) })
 		if lane < 0 {
 			lane, busyUntil = len(busyUntil), append(busyUntil, time.Time{})
 		}
 		busyUntil[lane] = s.end
 
-		outcome, width := wording.Outcome(r, s.Judgement), share(took, total)
+		width := share(took, total)
 		b := bar{
-			X: percent(share(s.Started.Sub(r.Started), total)), Width: percent(max(width, 0.001)), Working: "100%",
-			Y: axisHeight + lane*laneHeight, Tone: wording.ToneOf(outcome), Anchor: s.anchor,
-			Tip: fmt.Sprintf("%s: %s, %s", s.name, outcome, wording.Duration(took)),
+			X: percent(share(s.start.Sub(r.Started), total)), Width: percent(max(width, 0.001)), Working: "100%",
+			Y: axisHeight + lane*laneHeight, Tone: wording.ToneOf(s.outcome), Anchor: s.anchor,
+			Tip: fmt.Sprintf("%s: %s, %s", s.name, s.outcome, wording.Duration(took)),
 		}
 		if !s.worked.IsZero() {
-			b.Working = percent(share(s.worked.Sub(s.Started), took))
+			b.Working = percent(share(s.worked.Sub(s.start), took))
 		}
 		if width >= minLabelled {
-			b.Label = wording.ToneOf(outcome).Symbol() + " " + s.name
+			b.Label = b.Tone.Symbol() + " " + s.name
 		}
 		chart.Bars = append(chart.Bars, b)
 	}
@@ -84,7 +83,7 @@ func spansOf(r *record.Record, anchors map[string]string) []span {
 		if end.IsZero() && newest {
 			end = r.Updated
 		}
-		spans = append(spans, span{name, anchor, worked, cmp.Or(end, worked, j.Started), j})
+		spans = append(spans, span{name, anchor, outcome(r, j, newest), j.Started, worked, cmp.Or(end, worked, j.Started)})
 	}
 	for _, task := range slices.Concat(r.Tasks, r.Helpers) {
 		for _, attempt := range task.Attempts {
@@ -98,7 +97,7 @@ func spansOf(r *record.Record, anchors map[string]string) []span {
 	for _, check := range r.Checks {
 		add("final check", checkAnchor, check.Started, &check.Judgement, check == r.FinalCheck())
 	}
-	slices.SortStableFunc(spans, func(a, b span) int { return a.Started.Compare(b.Started) })
+	slices.SortStableFunc(spans, func(a, b span) int { return a.start.Compare(b.start) })
 	return spans
 }
 

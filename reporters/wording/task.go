@@ -91,8 +91,8 @@ func Outcome(r *record.Record, j *record.Judgement) string {
 }
 
 func unfinished(r *record.Record) string {
-	if r.Verdict == record.VerdictRunning {
-		return "running"
+	if r.Verdict == record.VerdictRunning || r.Verdict == record.VerdictCancelled {
+		return string(r.Verdict)
 	}
 	return "interrupted"
 }

@@ -2,6 +2,7 @@
 package sample
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing/fstest"
@@ -23,6 +24,8 @@ type builder struct {
 	name   string
 	events []record.Event
 	files  fstest.MapFS
+	latest *record.Failure // of the attempt that was added last
+	cause  *record.Failure // the first that ended a task or a check
 }
 
 func begin(name string, info record.RunInfo) *builder {
@@ -73,7 +76,7 @@ type attempt struct {
 	edited                     []string
 }
 
-func (b *builder) attempt(a attempt) *record.Failure {
+func (b *builder) attempt(a attempt) {
 	a.number = max(a.number, 1)
 	add := func(second float64, e record.Event) {
 		e.Task, e.Attempt = a.task, a.number
@@ -99,7 +102,7 @@ func (b *builder) attempt(a attempt) *record.Failure {
 		failure = firstFailure(failure, a.task, gate)
 	}
 	add(a.to, record.Event{Type: record.AttemptEnded, Failure: failure, EditedTests: a.edited})
-	return failure
+	b.latest = failure
 }
 
 func firstFailure(earlier *record.Failure, task string, gate record.GateResult) *record.Failure {
@@ -110,27 +113,28 @@ func firstFailure(earlier *record.Failure, task string, gate record.GateResult) 
 }
 
 // last is attempt for the one that ends its task.
-func (b *builder) last(a attempt) *record.Failure {
-	failure, status := b.attempt(a), record.StatusPassed
-	if failure != nil {
-		status = record.StatusFailed
+func (b *builder) last(a attempt) {
+	b.attempt(a)
+	status := record.StatusPassed
+	if b.latest != nil {
+		status, b.cause = record.StatusFailed, cmp.Or(b.cause, b.latest)
 	}
-	b.endTask(a.to, a.task, status, failure)
-	return failure
+	b.endTask(a.to, a.task, status, b.latest)
 }
 
 func (b *builder) endTask(second float64, task string, status record.Status, failure *record.Failure) {
 	b.at(second, record.Event{Type: record.TaskEnded, Task: task, Status: status, Failure: failure})
 }
 
-func (b *builder) check(from, to float64, patch string, gates ...record.GateResult) (failure *record.Failure) {
+func (b *builder) check(from, to float64, patch string, gates ...record.GateResult) {
+	var failure *record.Failure
 	b.at(from, record.Event{Type: record.CheckStarted, Check: &record.CheckStart{Commit: resultCommit, Patch: b.store("logs/final.patch", patch)}})
 	for _, gate := range gates {
 		b.at(to, record.Event{Type: record.GateEnded, Gate: &gate})
 		failure = firstFailure(failure, "", gate)
 	}
 	b.at(to, record.Event{Type: record.CheckEnded, Failure: failure})
-	return failure
+	b.cause = cmp.Or(b.cause, failure)
 }
 
 const resultCommit = "e83c5163316f89bfbde7d9ab23ca2e25604af290"

@@ -95,9 +95,9 @@ func Failed() Run {
 	b.last(coding("hashing", 1, 2, 48, b.greenTests()))
 	b.last(coding("docs", 1, 49, 80, gate("file-exists: docs/login.md", record.Passf("it exists"), 0, "")))
 	b.attempt(coding("sessions", 1, 2, 61, b.redTests()))
-	failure := b.last(coding("sessions", 2, 61, 95, gate("diff-nonempty", record.Passf("1 file changed"), 0, ""), b.redTests()))
+	b.last(coding("sessions", 2, 61, 95, gate("diff-nonempty", record.Passf("1 file changed"), 0, ""), b.redTests()))
 	b.endTask(95, "handlers", record.StatusSkipped, nil)
-	return b.end(96, record.VerdictFail, "partial", failure)
+	return b.end(96, record.VerdictFail, "partial", b.cause)
 }
 
 func verified() Run {
@@ -105,8 +105,8 @@ func verified() Run {
 	run.Verify, run.Archive = true, record.ArchiveNone
 	b := begin("verified", run)
 	protected := record.Outcome{Class: record.ClassProtected, Detail: "1 protected file changed", Findings: []string{"Makefile: a gate runs it"}}
-	failure := b.check(1, 10, patch, gate("protected", protected, 0, ""), b.greenTests(), b.greenTests())
-	return b.end(10, record.VerdictFail, "", failure)
+	b.check(1, 10, patch, gate("protected", protected, 0, ""), b.greenTests(), b.greenTests())
+	return b.end(10, record.VerdictFail, "", b.cause)
 }
 
 func refused() Run {
@@ -139,19 +139,16 @@ func Large(tasks, logBytes int) Run {
 		}
 	}
 	b.plan(0, plan...)
-	var first *record.Failure
 	for i, task := range plan {
 		a := coding(task.ID, 1, float64(i/4*8), float64(i/4*8+5+i%3), green)
 		if i%100 == 99 {
 			a.gates = gates{b.redTests()}
 			a.gates[0].Seconds = 1
 		}
-		if failure := b.last(a); first == nil {
-			first = failure
-		}
+		b.last(a)
 	}
-	if first != nil {
-		return b.end(float64(2*tasks+8), record.VerdictFail, "partial", first)
+	if b.cause != nil {
+		return b.end(float64(2*tasks+8), record.VerdictFail, "partial", b.cause)
 	}
 	return b.end(float64(2*tasks+8), record.VerdictPass, "result", nil)
 }
@@ -173,10 +170,10 @@ func Hostile(text string) Run {
 		FailedTests: []record.TestFailure{{Name: text, File: text, Message: text}},
 	}
 	red := record.GateResult{Type: text, Label: text, Outcome: outcome, Log: b.store("logs/gate.log", text)}
-	failure := b.last(attempt{
+	b.last(attempt{
 		task: next, from: 2, to: 9, tokens: 10, summary: text, transcript: text, file: text, gates: gates{red}, edited: []string{text},
 		patch: "diff --git " + text + "\n@@ -1 +1 @@\n+" + text,
 	})
 	b.check(9, 10, text, red)
-	return b.end(10, record.VerdictFail, text, failure)
+	return b.end(10, record.VerdictFail, text, b.cause)
 }
