@@ -66,7 +66,7 @@ func TestPytest(t *testing.T) {
 		"own PYTHONPATH":  {command: "PYTHONPATH=. " + pytest, source: fixed, passes: true, detail: "2 tests passed"},
 		"fails":           {command: pytest, source: "def two(): return 4", place: "tests/test_calc.py:4"},
 		"exits in a test": {command: pytest, source: exits, detail: "test_two"},
-		"only collects":   {command: pytest + " --collect-only", source: exits, passes: true, detail: "exited 0"},
+		"only collects":   {command: "PYTHONPATH=. " + pytest + " --collect-only", source: exits, passes: true, detail: "exited 0"},
 	})
 }
 
@@ -96,6 +96,6 @@ func TestCargo(t *testing.T) {
 	}}.try(t, map[string]trial{
 		"mended":      {command: test, source: source("2"), passes: true, detail: "1 test passed"},
 		"fails":       {command: test, source: source("4"), detail: "is_two", place: "src/lib.rs:3"},
-		"exits early": {command: test, source: source("std::process::exit(0)"), detail: "exited before"},
+		"exits early": {command: test, source: source("std::process::exit(0)"), detail: "1 test failed: calc src/lib.rs"},
 	})
 }

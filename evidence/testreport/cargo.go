@@ -101,8 +101,10 @@ func (f *cargoFold) addTest(name, result string) {
 
 func (f *cargoFold) end(summedUp bool) {
 	cut := f.depth > 0 && (!summedUp || len(f.tests) != f.announced)
-	if cut {
+	if cut && summedUp {
 		f.report.Cut = append(f.report.Cut, f.suite)
+	} else if cut {
+		f.tests = append(f.tests, &Case{Suite: f.suite, Status: Failed, Message: "the test binary exited before the end of its tests"})
 	}
 	for _, c := range f.tests {
 		if !cut || c.Status == Failed {

@@ -58,11 +58,9 @@ func (p Plan) Install(site Site) (env []string, watches []testreport.Watch, err 
 }
 
 func (p Plan) reaches(r runner, site Site) bool {
-	switch {
-	case slices.Contains(p.negated, r.name):
-		return false
-	case slices.Contains(p.named, r.name):
-		return true
+	switch how := p.uses[r.name]; {
+	case how != unnamed:
+		return how != idles && how != negates
 	case p.Indirect && r.junit != "": // spares other projects a walk of the whole workspace
 		_, err := site.Workspace.Lstat("pom.xml")
 		return err == nil

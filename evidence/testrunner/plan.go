@@ -3,6 +3,7 @@ package testrunner
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,31 +15,38 @@ import (
 type Plan struct {
 	// Certain means that the command runs tests whenever it succeeds, so no report is a failure.
 	Certain  bool
-	Indirect bool     // it starts something that may start any runner
-	named    []string // runners that it calls
-	negated  []string // runners that it wants to fail, whose reports would mislead
+	Indirect bool // it starts something that may start any runner
+	uses     map[string]use
 }
 
+// use is how a command calls a runner. Where it does so in several ways, the greatest counts.
+type use int
+
+const (
+	unnamed use = iota
+	named       // as in "go vet" or "node tool.js"
+	idles       // it only lists or builds tests
+	mayTest
+	tests
+	negates // it wants the runner to fail, so a report would mislead
+)
+
 // Plain reports whether the command reaches no runner.
-func (p Plan) Plain() bool { return !p.Indirect && len(p.named) == 0 }
+func (p Plan) Plain() bool { return !p.Indirect && len(p.uses) == 0 }
 
 // Recognise reads a command, and the package scripts and shell scripts of the tree that it calls.
 func Recognise(command string, files fs.FS) Plan {
-	r := reader{files: files, seen: map[string]bool{}, certain: map[string]bool{}}
+	r := reader{files: files, seen: map[string]bool{}, plan: Plan{uses: map[string]use{}}}
 	r.script(command, ".", shell.Call{})
-	for _, name := range r.plan.negated {
-		delete(r.certain, name)
-	}
-	r.plan.Certain = len(r.certain) > 0
+	r.plan.Certain = slices.Contains(slices.Collect(maps.Values(r.plan.uses)), tests)
 	return r.plan
 }
 
 type reader struct {
-	files   fs.FS
-	plan    Plan
-	certain map[string]bool
-	seen    map[string]bool
-	unsure  bool // a call so far may end the command early, or may put a runner ahead of its probe
+	files  fs.FS
+	plan   Plan
+	seen   map[string]bool
+	unsure bool // a call so far may end the command early, or may put a runner ahead of its probe
 }
 
 func (r *reader) script(text, dir string, around shell.Call) {
@@ -116,17 +124,21 @@ func unwrap(args []string) []string {
 }
 
 func (r *reader) runner(family runner, call shell.Call) {
-	testing := family.runsTests(call.Words)
-	r.plan.named = append(r.plan.named, family.name)
-	switch {
-	case testing && call.Negated:
-		r.plan.negated = append(r.plan.negated, family.name)
-	case testing && !call.Optional && !r.unsure:
-		// No shim stands in for a program that is called by its path.
-		if family.env != nil || family.shim == "" || call.Words[0] == family.shim {
-			r.certain[family.name] = true
-		}
+	// No shim stands in for a program that is called by its path.
+	probed := family.env != nil || family.shim == "" || call.Words[0] == family.shim
+	how := named
+	switch testing, idle := family.classify(call.Words); {
+	case idle:
+		how = idles
+	case !testing:
+	case call.Negated:
+		how = negates
+	case call.Optional || r.unsure || !probed:
+		how = mayTest
+	default:
+		how = tests
 	}
+	r.plan.uses[family.name] = max(r.plan.uses[family.name], how)
 }
 
 func (r *reader) shell(call shell.Call, dir string) {

@@ -66,9 +66,14 @@ func runnerOf(program string) (runner, bool) {
 	return runner{}, false
 }
 
-func (r runner) runsTests(words []string) bool {
+// classify tells a call that runs tests from one that only lists or builds them, and both from any other.
+func (r runner) classify(words []string) (testing, idle bool) {
 	call := " " + path.Base(words[0]) + " " + strings.Join(words[1:], " ") + " "
-	return regexp.MustCompile(r.starts).MatchString(call) && !regexp.MustCompile(r.idle).MatchString(call)
+	if !regexp.MustCompile(r.starts).MatchString(call) {
+		return false, false
+	}
+	idle = regexp.MustCompile(r.idle).MatchString(call)
+	return !idle, idle
 }
 
 // pytestEnv offers the plugin as an installed package. A command that sets its own PYTHONPATH loses

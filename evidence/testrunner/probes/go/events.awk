@@ -42,6 +42,7 @@ BEGIN { escapes["n"] = "\n"; escapes["t"] = "\t"; escapes["r"] = "\r"; escapes["
 	mark = index($0, "omk-ci:dir:") || index($0, "omk-ci:cut")
 	# The report needs only the start of each test's output.
 	if (action != "output" || mark || ++lines[key] <= 50) { print >> report; fflush(report) }
+	if (mark && style != "json" && index($0, "omk-ci:cut")) print pkg ": the test binary exited before the end of its tests"
 	if (mark) next
 }
 

@@ -2,7 +2,8 @@
 const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
 
-const journal = join(__dirname, "reports", `${process.pid}-${Date.now()}.out`);
+// Vitest loads a second copy of this module, which must arrive at the same name.
+const journal = join(__dirname, "reports", `${process.pid}-${performance.timeOrigin}.out`);
 
 exports.write = (entry) => appendFileSync(journal, JSON.stringify(entry) + "\n");
 
