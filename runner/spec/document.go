@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 const (
 	maxExpanded = 4 * textfile.MaxSize // with every alias written out
+	maxItems    = 1_000_000            // each takes some 200 bytes before any can be looked at
 	mergeKey    = "<<"
 )
 
@@ -26,6 +26,9 @@ func parse(name string, data []byte) (place, error) {
 		return place{}, err
 	}
 	top := place{file: name, text: string(text)}
+	if strings.Count(top.text, ",")+strings.Count(top.text, "- ") > maxItems {
+		return place{}, top.problem("the file has more list items than the limit of 1,000,000", "split it into smaller files")
+	}
 	if json.Valid(text) {
 		top.node, err = parseJSON(top.text)
 	} else {
@@ -69,6 +72,12 @@ func syntaxProblem(file place, err error) error {
 	}
 	mark, fix := syntax.Mark, "check the indentation, and put quotes around text that starts with a symbol or holds \": \""
 	switch message := syntax.Message + syntax.ContextMsg; {
+	case strings.HasPrefix(file.text, "```"):
+		fix = "remove the Markdown fence around the text"
+	case strings.HasPrefix(file.text, "//"):
+		fix = "remove the // comment, which neither JSON nor YAML has"
+	case strings.Contains(file.text, ":\u00a0"), strings.Contains(file.text, "\n\u00a0"):
+		fix = "replace the no-break spaces (U+00A0) with plain ones"
 	case strings.Contains(message, "escape"):
 		fix = "use single quotes, in which a backslash is only a backslash"
 	case strings.Contains(message, "quoted scalar"):
@@ -139,52 +148,4 @@ func checkKeys(p place) error {
 		}
 	}
 	return nil
-}
-
-func resolve(node *yaml.Node) *yaml.Node {
-	if node != nil && node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
-
-// items takes a single value for a list of one.
-func items(node *yaml.Node) []*yaml.Node {
-	if list := resolve(node); list.Kind == yaml.SequenceNode {
-		return list.Content
-	}
-	return []*yaml.Node{node}
-}
-
-// entries yields a mapping's keys and values, then those that << merges in. The first use of a key counts.
-func entries(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) {
-		for queue := []*yaml.Node{node}; len(queue) > 0; queue = queue[1:] {
-			mapping := resolve(queue[0])
-			if mapping == nil || mapping.Kind != yaml.MappingNode {
-				continue
-			}
-			for pair := range slices.Chunk(mapping.Content, 2) {
-				if pair[0].Value == mergeKey {
-					queue = slices.Insert(queue, 1, items(pair[1])...)
-				} else if !yield(pair[0], pair[1]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// without returns a mapping that lacks the keys that drop picks.
-func (p place) without(drop func(key *yaml.Node) bool) place {
-	kept := *p.node
-	kept.Content = nil
-	for key, value := range entries(p.node) {
-		if !drop(key) {
-			kept.Content = append(kept.Content, key, value)
-		}
-	}
-	return p.at(&kept)
 }

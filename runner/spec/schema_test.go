@@ -49,7 +49,7 @@ func TestSchemaAgreesWithDecode(t *testing.T) {
 		"defaults: {retries: -1}":        false,
 		"defaults: {on_failure: shrug}":  false,
 		"repairs: 0.5":                   false,
-		"agent: {modle: m}":              false,
+		"agent: {brain: m}":              false,
 		"tasks: [{prompt: p}]":           false,
 		"gates: [{path: a}]":             false,
 		"gates: [{type: vibes}]":         false,

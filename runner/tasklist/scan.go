@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"omk-ci/evidence/plain"
 )
 
 // box is a list item that starts with a check box: a task, a group of tasks or part of a checklist.
@@ -71,14 +73,17 @@ type scanner struct {
 	afterBlank bool
 }
 
-const commentEnd = "-->"
+const (
+	commentEnd   = "-->"
+	noBreakSpace = "\u00a0" // what text pasted from a web page has for a space
+)
 
 func scan(src *source) *page {
 	s := scanner{page: page{source: src}, section: &section{}}
 	s.section.phase = s.section
 	for line := range strings.Lines(src.text) {
 		s.line++
-		line = strings.TrimRightFunc(line, unicode.IsSpace)
+		line = strings.TrimRightFunc(strings.ReplaceAll(line, noBreakSpace, " "), unicode.IsSpace)
 		text := strings.TrimLeftFunc(line, unicode.IsSpace)
 		if indent := width(line[:len(line)-len(text)]); s.block != nil {
 			s.readBlock(indent, text)
@@ -117,7 +122,7 @@ func (s *scanner) read(indent int, text string) {
 		s.addBox(indent, &box{done: strings.EqualFold(parts[1], "x"), optional: parts[2] != "", text: parts[3]})
 		return
 	}
-	if nearBoxPattern().MatchString(text) {
+	if nearBoxPattern().MatchString(plain.Text(text)) {
 		s.warn(s.line, `%q looks like a task but is none: write it as "- [ ] what to do"`, text)
 	}
 	switch fence := fencePattern().FindStringSubmatch(text[len(marker):]); {

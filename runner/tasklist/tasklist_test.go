@@ -66,8 +66,8 @@ func TestWhatIsATask(t *testing.T) {
 		"code and comment": {"- [ ] T1 a\n  ````\n  ```\n  - [ ] T1 b\n  ````\n<!-- x\n- [ ] T3 c\n-->\n<details>\n- [ ] T4 d", "T1 T4<T1", ":7: T3 is inside"},
 		"open fence":       {"- [ ] a\n~~~\n- [ ] b", "task-1", ":2: this block is never closed"},
 		"near misses": {
-			"- [ ] T1 a\n- [] b\n-[ ] c\n- [ ]d\n- [✓] e\n### [ ] f\n> - [ ] g\n| h | [ ] |\n- T2 i\n- [ ]\n- [P] note\n- [x](url)\n- T1 is first",
-			"T1", ":2:|:3:|:4:|:5:|:6:|:7:|:8:|:9: T2 has no box|:10:",
+			"- [ ] T1 a\n- [] b\n-[ ] c\n- [ ]d\n- [✓] e\n### [ ] f\n> - [ ] g\n| h | [ ] |\n- T2 i\n- [ ]\n- [P] note\n- [x](url)\n- T1 is first\n\x1b[32m- [ ] j\n\u200b- [ ] k",
+			"T1", ":2:|:3:|:4:|:5:|:6:|:7:|:8:|:9: T2 has no box|:10:|:14:|:15:",
 		},
 	})
 }
@@ -157,6 +157,7 @@ func TestTickChangesNoOtherByte(t *testing.T) {
 		"plain":    func(text string) string { return text },
 		"BOM CRLF": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
 		"CR":       func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
+		"no-break": func(text string) string { return strings.ReplaceAll(text, " ", noBreakSpace) },
 		"UTF-16LE": utf16(unicode.LittleEndian),
 		"UTF-16BE": utf16(unicode.BigEndian),
 	} {

@@ -14,30 +14,34 @@ func (l *List) Tick(passed []string) []byte {
 	for i, task := range l.Tasks {
 		lines[l.lines[i]] = ids[task.ID] && !task.Done
 	}
-	ticked := bytes.Clone(l.original)
-	size, lowByte, unit := codeUnits(ticked)
-	line, previous := 1, uint16(0)
-	for i := 0; i+size <= len(ticked); i += size {
-		current := unit(ticked[i:])
+	size, tick, unit := codeUnits(l.original)
+	var ticked []byte
+	line, previous, copied := 1, uint16(0), 0
+	for i := 0; i+size <= len(l.original); i += size {
+		current := unit(l.original[i:])
 		switch {
 		case current == '\r', current == '\n' && previous != '\r':
 			line++
 		case previous == '[' && lines[line]: // a task's first bracket is its box
-			ticked[i+lowByte], lines[line] = 'x', false
+			ticked = append(append(ticked, l.original[copied:i]...), tick...)
+			copied, lines[line] = i+size, false
+			if bytes.HasPrefix(l.original[i:], []byte(noBreakSpace)) {
+				copied = i + len(noBreakSpace)
+			}
 		}
 		previous = current
 	}
-	return ticked
+	return append(ticked, l.original[copied:]...)
 }
 
-// codeUnits says how the file stores an ASCII character: in how many bytes, and in which of them.
-func codeUnits(data []byte) (size, lowByte int, unit func([]byte) uint16) {
+// codeUnits says how the file stores an ASCII character: its size, the bytes of an x, and how to read one.
+func codeUnits(data []byte) (size int, tick string, unit func([]byte) uint16) {
 	switch {
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
-		return 2, 0, binary.LittleEndian.Uint16
+		return 2, "x\x00", binary.LittleEndian.Uint16
 	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
-		return 2, 1, binary.BigEndian.Uint16
+		return 2, "\x00x", binary.BigEndian.Uint16
 	default:
-		return 1, 0, func(b []byte) uint16 { return uint16(b[0]) }
+		return 1, "x", func(b []byte) uint16 { return uint16(b[0]) }
 	}
 }
