@@ -57,6 +57,19 @@ func WriteJSON(w io.Writer, value any) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(append(bytes.ReplaceAll(data, []byte("##["), []byte(`##\u005b`)), '\n'))
+	return writeDisarmed(w, data)
+}
+
+// WriteJSONLine is WriteJSON on one line, for streams.
+func WriteJSONLine(w io.Writer, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return writeDisarmed(w, data)
+}
+
+func writeDisarmed(w io.Writer, data []byte) error {
+	_, err := w.Write(append(bytes.ReplaceAll(data, []byte("##["), []byte(`##\u005b`)), '\n'))
 	return err
 }

@@ -16,10 +16,12 @@ func (r *run) finish(ctx context.Context, stopped error) Result {
 	cancelled := stopped != nil && ctx.Err() != nil
 	ctx = context.WithoutCancel(ctx)
 	rec := r.log.Record()
-	if !rec.Ended() {
-		r.log.Append(r.lastEvent(ctx, stopped, cancelled))
-	}
+	r.log.Append(r.lastEvent(ctx, stopped, cancelled))
+	// The archive comes last, so a run that has one has everything.
 	err := errors.Join(r.log.Close(), reporters.WriteFolder(r.log.Dir(), rec))
+	if err == nil {
+		err = r.writeArchive(rec)
+	}
 	if err != nil {
 		// A verdict that nobody can prove again is not a pass, and not a known failure either.
 		rec.Verdict, rec.Failure = record.VerdictError, record.Failuref(record.ClassInternal, "the run could not be stored: %v", err)
@@ -33,6 +35,11 @@ func (r *run) lastEvent(ctx context.Context, stopped error, cancelled bool) reco
 		stopped = r.log.Err()
 	}
 	end := &record.RunEnd{Verdict: record.VerdictPass}
+	if pack, err := r.basePack(); err == nil {
+		end.BasePack = pack
+	} else if stopped == nil {
+		stopped = fmt.Errorf("pack the base for the archive: %w", err)
+	}
 	if err := r.publish(ctx, end, stopped == nil); err != nil {
 		stopped, cancelled = fmt.Errorf("write the branch: %w", err), false
 	}
@@ -81,7 +88,10 @@ func (r *run) publish(ctx context.Context, end *record.RunEnd, passed bool) erro
 
 // failEarly ends a run that failed before it had a folder. It gets one if there is a repository to keep it in.
 func (r *run) failEarly(ctx context.Context, failure *record.Failure) Result {
-	r.info.Archive = record.ArchiveNone
+	if r.info.Archive == record.ArchiveFull {
+		r.info.Archive = record.ArchiveThin // there is no base
+	}
+	r.basePack = r.startBasePack(ctx)
 	started := record.Event{Type: record.RunStarted, Run: &r.info, Time: time.Now().UTC()}
 	if r.source != nil && r.Resume == "" && r.openLog(ctx) == nil {
 		r.log.Append(started)

@@ -16,38 +16,22 @@ import (
 	"omk-ci/runner/spec"
 )
 
-// ScratchPrefix starts the name of a run's private temporary folder.
-const ScratchPrefix = "omk-ci-"
-
 // chooseID checks an id, which names a folder and a branch, or makes one that sorts by time.
 func chooseID(id string) (string, error) {
 	if id == "" {
 		return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), nil
 	}
-	if spec.CheckID("run"+id) != nil || id == "latest" || strings.Contains(id, "..") ||
-		strings.Trim(id, ".-") != id || strings.HasSuffix(id, ".lock") {
-		return "", fmt.Errorf("--run-id %q cannot name a folder and a branch: use letters, digits, - and _, and not \"latest\"", id)
-	}
-	return id, nil
+	return id, spec.CheckRunID(id)
 }
 
 func branchPrefix(id string) string { return "omk/" + id + "/" }
-
-// RunsDir makes the folder of a repository's runs, which git ignores, and returns it.
-func RunsDir(top string) (string, error) {
-	dir := filepath.Join(top, record.RunsDir)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
-	}
-	return dir, os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
-}
 
 // openLog claims the folder of a new run.
 func (r *run) openLog(ctx context.Context) error {
 	taken := fmt.Errorf("run %s exists: choose another --run-id, or go on with it: omk-ci run --resume %[1]s", r.info.ID)
 	dir := r.Folder
 	if dir == "" {
-		runs, err := RunsDir(r.source.Top)
+		runs, err := record.MakeRunsDir(filepath.Join(r.source.Top, record.RunsDir))
 		if err != nil {
 			return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v", err)
 		}

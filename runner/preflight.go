@@ -38,7 +38,7 @@ func (r *run) preflight(ctx context.Context) error {
 		r.later(func() error { r.Crew.Close(); return nil })
 	}
 	for _, config := range r.job.Agents() {
-		if err := r.Crew.Check(ctx, config, r.pool.Sandbox); err != nil {
+		if err := r.checkAgent(ctx, config); err != nil {
 			return err
 		}
 	}
@@ -54,4 +54,17 @@ func NewCrew(script string, secrets []string, cacheDir string) *agent.Crew {
 	return agent.NewCrew(gateway.Config{
 		BaseURL: os.Getenv("KIMI_BASE_URL"), Key: os.Getenv("KIMI_API_KEY"), Script: script, Redactor: Redactor(secrets),
 	}, cacheDir)
+}
+
+// checkAgent starts MCP servers where a worker would, for they may be programs of the project.
+func (r *run) checkAgent(ctx context.Context, config agent.Config) error {
+	if len(config.MCP) == 0 {
+		return r.Crew.Check(ctx, config, r.pool.Sandbox)
+	}
+	place, err := r.pool.Open(ctx, workspace.Request{Version: r.base, Read: r.Crew.Readable(config), ForWorker: true})
+	if err != nil {
+		return err
+	}
+	defer place.Close()
+	return r.Crew.CheckIn(ctx, config, place.Box)
 }

@@ -1,20 +1,23 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"omk-ci/evidence/record"
+	"omk-ci/runner/history"
 	"omk-ci/runner/job"
 	"omk-ci/runner/line"
-	"omk-ci/runner/sandbox"
 )
 
 // resume picks a run up from its folder: the job as it was stored, and the line as its events tell it.
-func (r *run) resume(ctx context.Context) error {
+func (r *run) resume(ctx context.Context) (err error) {
+	if r.Resume, err = history.Resumable(r.Resume); err != nil {
+		return err
+	}
 	rec, err := record.Load(r.Resume)
 	if err != nil {
 		return fmt.Errorf("resume %s: %w", r.Resume, err)
@@ -45,9 +48,15 @@ func (r *run) resume(ctx context.Context) error {
 	if err := r.claim(r.Resume); err != nil {
 		return err
 	}
-	RemoveScratch(killed)
-	if r.log.Record().Verdict == record.VerdictPass {
-		return nil // only its reports may be missing
+	history.RemoveScratch(killed)
+	if r.log.Record().Verdict == record.VerdictPass && r.isWhole(ctx) {
+		return nil
+	}
+	if r.log.Record().Digest != rec.Digest {
+		return fmt.Errorf("run %s went on meanwhile: resume it again", r.info.ID)
+	}
+	if err := os.RemoveAll(filepath.Join(r.Resume, record.ArchiveFile)); err != nil { // it tells of an earlier ending
+		return err
 	}
 	r.describe()
 	if r.info.Spec, err = r.job.Save(r.log); err != nil {
@@ -57,9 +66,12 @@ func (r *run) resume(ctx context.Context) error {
 	return nil
 }
 
-// RemoveScratch deletes the private folder that a killed run left, if it is still there.
-func RemoveScratch(owner record.Owner) {
-	if filepath.IsAbs(owner.Scratch) && strings.HasPrefix(filepath.Base(owner.Scratch), ScratchPrefix) {
-		_ = sandbox.RemoveAll(owner.Scratch) // the system's own tidying gets what is left
+// isWhole reports whether a run that passed has its branch and archive here, which a kill or a move can cost it.
+func (r *run) isWhole(ctx context.Context) bool {
+	state := r.log.Record().State(r.Resume)
+	if _, err := os.Stat(cmp.Or(state.Archive, filepath.Join(r.Resume, record.StateFile))); err != nil {
+		return false
 	}
+	branches, err := r.source.Branches(ctx, branchPrefix(r.info.ID))
+	return r.Detached || err == nil && branches[state.Branch] != ""
 }

@@ -32,7 +32,7 @@ type Options struct {
 	RunID   string // made up if empty
 	Base    string // HEAD if empty
 	Dirty   bool
-	Resume  string // the folder of the run to go on with
+	Resume  string // the run to go on with
 	Jobs    int
 	Sandbox sandbox.Mode
 	Archive string
@@ -77,6 +77,7 @@ type run struct {
 	pool     *workspace.Pool
 	starter  *attempt.Starter
 	judge    *judge.Judge
+	basePack func() (*record.File, error)
 
 	cleanups []func() error
 }
@@ -94,7 +95,11 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	if r.log == nil {
 		return r.failEarly(ctx, record.Classify(stopped)), nil
 	}
-	if stopped == nil && !r.log.Record().Ended() {
+	if r.log.Record().Ended() { // resumed, with nothing left to do
+		return Result{Record: r.log.Record(), Dir: r.log.Dir(), Job: r.job}, r.log.Close()
+	}
+	r.basePack = r.startBasePack(context.WithoutCancel(ctx))
+	if stopped == nil {
 		if recovered := panics.Try(func() { stopped = r.carryOut(ctx) }); recovered != nil {
 			stopped = recovered.AsError()
 		}

@@ -3,12 +3,12 @@ package runner
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"omk-ci/evidence/record"
+	"omk-ci/runner/history"
 	"omk-ci/runner/job"
 	"omk-ci/runner/line"
 	"omk-ci/runner/sandbox"
@@ -24,9 +24,10 @@ func (r *run) start(ctx context.Context) (err error) {
 	if r.source, err = worktree.Find(ctx, r.Dir); err != nil {
 		return err
 	}
-	if err := r.makeScratch(); err != nil {
-		return record.Failuref(record.ClassPreflight, "no temporary folder: %v", err)
+	if r.scratch, err = history.MakeScratch(); err != nil {
+		return err
 	}
+	r.later(func() error { return sandbox.RemoveAll(r.scratch) })
 	if r.Resume != "" {
 		return r.resume(ctx)
 	}
@@ -56,18 +57,6 @@ func (r *run) start(ctx context.Context) (err error) {
 	}
 	r.line = line.New(r.repo, r.job, r.base)
 	return nil
-}
-
-func (r *run) makeScratch() error {
-	dir, err := os.MkdirTemp("", ScratchPrefix)
-	if err != nil {
-		return err
-	}
-	r.later(func() error { return sandbox.RemoveAll(dir) })
-	if dir, err = filepath.Abs(dir); err == nil {
-		r.scratch, err = filepath.EvalSymlinks(dir)
-	}
-	return err
 }
 
 func (r *run) openRepo(ctx context.Context, origin string) (err error) {

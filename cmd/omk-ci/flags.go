@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"omk-ci/runner"
+	"omk-ci/runner/history"
 	"omk-ci/runner/job"
 	"omk-ci/runner/sandbox"
 	"omk-ci/runner/spec"
@@ -80,4 +81,19 @@ func (f runFlags) options(request job.Request) runner.Options {
 		Request: request, Dir: ".", RunID: f.RunID, Base: f.Base, Dirty: f.Dirty,
 		Jobs: f.Jobs, Sandbox: f.Sandbox, Archive: f.Archive, Version: version(),
 	}
+}
+
+// runArg names a stored run.
+type runArg struct {
+	Ref string `arg:"" optional:"" name:"run" default:"latest" help:"A run id, latest (the default), or the path of an archive."`
+}
+
+// with opens the run for as long as use takes.
+func (a runArg) with(use func(*history.Run) error) error {
+	run, err := history.Open(a.Ref)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	return use(run)
 }

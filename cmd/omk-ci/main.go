@@ -21,10 +21,19 @@ type cli struct {
 	Feature featureCmd `cmd:"" help:"Write spec.md, plan.md and tasks.md for a feature, and run them."`
 	Plan    planCmd    `cmd:"" help:"Check a spec, list or goal and show its graph, without running a task."`
 	Verify  verifyCmd  `cmd:"" help:"Judge HEAD, whoever made it, by the final gates and protection."`
-	Schema  schemaCmd  `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
-	Modes   modesCmd   `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
-	Setup   setupCmd   `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
-	Hook    hookCmd    `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
+	Replay  replayCmd  `cmd:"" help:"Prove a run again from its archive, offline."`
+
+	Runs   runsCmd   `cmd:"" help:"List the runs of this repository."`
+	Status statusCmd `cmd:"" help:"Show where a run stands."`
+	Logs   logsCmd   `cmd:"" help:"Print what a run's workers and gates printed."`
+	Report reportCmd `cmd:"" help:"Render a run's report again."`
+	Cancel cancelCmd `cmd:"" help:"Stop a live run, and wait for its reports."`
+	Clean  cleanCmd  `cmd:"" help:"Remove old run folders."`
+
+	Schema schemaCmd `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
+	Modes  modesCmd  `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
+	Setup  setupCmd  `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
+	Hook   hookCmd   `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
 }
 
 func main() {

@@ -155,7 +155,8 @@ type Merge struct {
 
 // RunEnd is the verdict.
 type RunEnd struct {
-	Verdict Verdict `json:"verdict"`
-	Commit  string  `json:"commit,omitempty"`
-	Branch  string  `json:"branch,omitempty"`
+	Verdict  Verdict `json:"verdict"`
+	Commit   string  `json:"commit,omitempty"`
+	Branch   string  `json:"branch,omitempty"`
+	BasePack *File   `json:"base_pack,omitempty"` // only a full archive holds it
 }

@@ -1,5 +1,10 @@
 package record
 
+import (
+	"os"
+	"path/filepath"
+)
+
 // RunsDir holds one folder for each run, relative to the top of the repository.
 const RunsDir = ".omk/runs"
 
@@ -23,3 +28,11 @@ const (
 	ArchiveThin = "thin" // no base tree
 	ArchiveNone = "none"
 )
+
+// MakeRunsDir makes a folder for runs that git ignores, so that `git status` stays clean.
+func MakeRunsDir(dir string) (string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	return dir, os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
+}

@@ -23,11 +23,12 @@ type Record struct {
 	Usage   Usage    `json:"usage"`
 	Notes   []string `json:"notes,omitempty"` // what a reader must know beside the verdict
 
-	Tasks   []*Task   `json:"tasks"`
-	Helpers []*Task   `json:"helpers,omitempty"`
-	Checks  []*Check  `json:"checks,omitempty"` // the rounds of the final check; the last one decides
-	Merges  []Landing `json:"merges,omitempty"`
-	Files   []File    `json:"files,omitempty"`
+	Tasks    []*Task   `json:"tasks"`
+	Helpers  []*Task   `json:"helpers,omitempty"`
+	Checks   []*Check  `json:"checks,omitempty"` // the rounds of the final check; the last one decides
+	Merges   []Landing `json:"merges,omitempty"`
+	Files    []File    `json:"files,omitempty"`
+	BasePack *File     `json:"base_pack,omitempty"`
 
 	events int
 	byID   map[string]*Task

@@ -126,15 +126,20 @@ func (s *sink) close() string {
 	return s.name
 }
 
+// Tail returns the end of one of the run's files.
+func (l *Log) Tail(name string) string { return Tail(os.DirFS(l.dir), name) }
+
 // Tail returns the end of a stored file, as much as a prompt has room for. It is empty if there is no such file.
-func (l *Log) Tail(name string) string {
+func Tail(files fs.FS, name string) string {
 	const room = 12 << 10
-	file, err := os.Open(filepath.Join(l.dir, name))
+	file, err := files.Open(name)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	_, _ = file.Seek(-room, io.SeekEnd) // a shorter file is read from its start
+	if seeker, ok := file.(io.Seeker); ok {
+		_, _ = seeker.Seek(-room, io.SeekEnd) // a shorter file is read from its start
+	}
 	tail, _ := io.ReadAll(file)
 	return string(tail)
 }

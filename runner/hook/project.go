@@ -14,6 +14,7 @@ import (
 	"omk-ci/evidence/textfile"
 	"omk-ci/runner/prompt/mode"
 	"omk-ci/runner/spec"
+	"omk-ci/runner/worktree"
 )
 
 // Project is the folder that someone works in. No link leads a read or a write out of it.
@@ -25,22 +26,11 @@ func OpenProject(dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(topOf(dir))
+	root, err := os.OpenRoot(worktree.TopOf(dir))
 	if err != nil {
 		return nil, err
 	}
 	return &Project{root: root}, nil
-}
-
-func topOf(dir string) string {
-	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-		if top == filepath.Dir(top) {
-			return dir
-		}
-	}
 }
 
 // Close releases the folder.

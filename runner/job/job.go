@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"omk-ci/evidence"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/agent"
 	"omk-ci/runner/prompt"
@@ -76,10 +77,16 @@ func Open(files fs.FS, run record.RunInfo) (*Job, error) {
 		return nil, err
 	}
 	job := &Job{Spec: &spec.Spec{}}
-	if err := json.Unmarshal(data, job); err != nil || job.Spec == nil {
+	if err := json.Unmarshal(data, job); err != nil || job.Spec == nil || !job.isSound() {
 		return nil, fmt.Errorf("%s of run %s is damaged", run.Spec, run.ID)
 	}
 	return job, nil
+}
+
+// isSound checks what a forged job could abuse: ids name folders, and gates must be able to run.
+func (j *Job) isSound() bool {
+	return !slices.ContainsFunc(j.Spec.Tasks, func(task spec.Task) bool { return spec.CheckID(task.ID) != nil || task.Retries == nil }) &&
+		!slices.ContainsFunc(slices.Collect(j.Gates()), func(gate evidence.Gate) bool { return gate.Validate() != nil })
 }
 
 // Save stores the job in the run folder and returns its path there.

@@ -18,6 +18,9 @@ import (
 )
 
 const (
+	// SetupFailed starts the cause of a failed set-up.
+	SetupFailed = "set-up failed: "
+
 	setupTimeout = 30 * time.Minute
 	baseKey      = "base"
 )
@@ -98,9 +101,9 @@ func (p *Pool) runSetup(ctx context.Context, box *sandbox.Box, commands []string
 			return err
 		}
 		if exit.Code != 0 || exit.TimedOut {
-			failure := record.Failuref(class, "set-up `%s` exited with %d", plain.Line(command, 80), exit.Code)
+			failure := record.Failuref(class, SetupFailed+"`%s` exited with %d", plain.Line(command, 80), exit.Code)
 			if exit.TimedOut {
-				failure.Cause = fmt.Sprintf("set-up `%s` did not end within %s", plain.Line(command, 80), setupTimeout)
+				failure.Cause = fmt.Sprintf(SetupFailed+"`%s` did not end within %s", plain.Line(command, 80), setupTimeout)
 			}
 			failure.Log = output.Close()
 			failure.Cause = WithHint(failure.Cause, p.Log.Tail(failure.Log))

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"os"
+
+	"omk-ci/reporters"
+	"omk-ci/runner/history"
+)
+
+type reportCmd struct {
+	runArg
+	Format string `enum:"junit,markdown,html,json" default:"markdown" help:"junit, markdown, html or json."`
+	jsonFlag
+}
+
+func (*reportCmd) Help() string {
+	return "Example:\n\n  omk-ci report run.tar.zst --format html > report.html"
+}
+
+func (c *reportCmd) Run() error {
+	return c.with(func(run *history.Run) error {
+		if c.JSON || c.Format == "json" {
+			return printJSON(run.Summary())
+		}
+		return reporters.Render(c.Format, os.Stdout, run.Record, run.Files())
+	})
+}

@@ -1,0 +1,18 @@
+package main
+
+import (
+	"os"
+
+	"omk-ci/reporters/console"
+	"omk-ci/runner/history"
+)
+
+type runsCmd struct{ jsonFlag }
+
+func (c *runsCmd) Run() error {
+	entries := append([]history.Entry{}, history.List()...)
+	if c.JSON {
+		return printJSON(entries)
+	}
+	return history.WriteTable(console.NewSafeWriter(os.Stdout), entries)
+}
