@@ -30,6 +30,7 @@ type cli struct {
 	Cancel cancelCmd `cmd:"" help:"Stop a live run, and wait for its reports."`
 	Clean  cleanCmd  `cmd:"" help:"Remove old run folders."`
 
+	Init   initCmd   `cmd:"" help:"Write a working omk.yaml for this repository."`
 	Schema schemaCmd `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
 	Modes  modesCmd  `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
 	Setup  setupCmd  `cmd:"" help:"Install the hooks and skills for interactive Kimi."`

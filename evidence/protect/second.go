@@ -59,25 +59,39 @@ func (in *inspection) removeAdded(added []string) {
 	added = slices.DeleteFunc(added, func(name string) bool {
 		return in.namedByGate(name) || needed && !testfile.IsCase(name) && !in.tampers(name)
 	})
-	suspects := slices.DeleteFunc(slices.Clone(added), func(name string) bool { return !in.couldSway(name) })
-	for _, name := range suspects {
-		in.restore(name, nil)
+	for _, name := range added {
+		if in.couldSway(name) {
+			in.restore(name, nil)
+		}
 	}
 	if len(in.report.Restore) == 0 {
 		return
 	}
-	touched := map[string]bool{}
+	touched, goHelperRestored := map[string]bool{}, false
 	for name := range in.report.Restore {
-		touched[path.Dir(name)] = true
+		touched[in.unitOf(name)] = true
+		goHelperRestored = goHelperRestored || path.Ext(name) == ".go" && !testfile.IsCase(name) && !testfile.IsData(name)
 	}
-	helperChanged := slices.ContainsFunc(append(suspects, in.report.EditedTests...), func(name string) bool { return !testfile.IsCase(name) })
 	for _, name := range added {
-		// Each Go package is tested by a program of its own. A Rust module must exist while the code declares it.
-		if strings.HasSuffix(name, "_test.go") && !touched[path.Dir(name)] && !helperChanged || isRustModule(name) {
-			continue
+		// A Rust module must exist while the code declares it.
+		if touched[in.unitOf(name)] && !isRustModule(name) || goHelperRestored && strings.HasSuffix(name, "_test.go") {
+			in.restore(name, nil)
 		}
-		in.restore(name, nil)
 	}
+}
+
+// unitOf returns the Go or npm package whose tests run apart from all others, or else the top.
+// A new one keeps its tests, for a runner that finds none fails.
+func (in *inspection) unitOf(name string) string {
+	if above, _, ok := strings.Cut("/"+name, "/testdata/"); ok &&
+		slices.ContainsFunc(siblings(in.change, path.Join(".", above)), func(file string) bool { return path.Ext(file) == ".go" }) {
+		return path.Join(".", above)
+	}
+	dir := path.Dir(name)
+	for path.Ext(name) != ".go" && dir != "." && (!exists(in.change, dir+"/package.json") || testfile.Is(dir+"/package.json")) {
+		dir = path.Dir(dir)
+	}
+	return dir
 }
 
 func isRustModule(name string) bool { return path.Ext(name) == ".rs" && named(name, "src") }

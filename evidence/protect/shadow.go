@@ -157,18 +157,19 @@ func (in *inspection) newlyMatches(name, expression string) bool {
 	return len(pattern.FindAll(in.read(in.change, name), -1)) > len(pattern.FindAll(in.read(in.base, name), -1))
 }
 
-// editsVendoredTestLibrary is true unless the module's line in modules.txt is new, as after an upgrade.
-// Go does not check a vendor folder against go.sum.
+// editsVendoredTestLibrary is true if the module's version is the one that the base requires, for Go
+// does not check a vendor folder against go.sum. One more package of a vendored module is fine.
 func (in *inspection) editsVendoredTestLibrary(name string) bool {
 	above, file, ok := strings.Cut("/"+name, "/vendor/")
 	if !ok || !hasAnyPrefix(file, goLibraries) {
 		return false
 	}
-	list := path.Join(".", above, "vendor/modules.txt")
-	before := in.read(in.base, list)
-	for line := range bytes.Lines(in.read(in.change, list)) {
+	root := path.Join(".", above)
+	for line := range bytes.Lines(in.read(in.change, path.Join(root, "vendor/modules.txt"))) {
 		if words := strings.Fields(string(line)); len(words) > 2 && words[0] == "#" && strings.HasPrefix(file, words[1]+"/") {
-			return bytes.Contains(before, []byte("# "+words[1]+" "+words[2]))
+			module, version := words[1], words[2]
+			newPackage := exists(in.base, path.Join(root, "vendor", module)) && !exists(in.base, path.Dir(name))
+			return !newPackage && bytes.Contains(in.read(in.base, path.Join(root, "go.mod")), []byte(module+" "+version))
 		}
 	}
 	return true

@@ -37,10 +37,7 @@ func python(tree fs.FS) Project {
 	if compiles {
 		project.Compiled = []string{"**/*.{c,cc,cpp,h,hpp,pyx,pxd,rs}"}
 	}
-	roots := `"../../../.."`
-	if has(tree, "src") {
-		roots += `, "../../../../src"`
-	}
+	const roots = `"../../../..", "../../../../src"`
 	// A .pth file makes the project import from its worktree with no build, and so with no network.
 	pth := func(entries string) string {
 		return `python3 -c 'import site; print(` + entries + `, sep="\n")' > "$(echo .venv/lib/*/site-packages)/worktree.pth"`

@@ -50,11 +50,9 @@ func Loads(tree fs.FS, config string) []string {
 	var names []string
 	for _, match := range namingKey().FindAllStringSubmatch(read(tree, config), -1) {
 		for _, word := range pathLike().FindAllString(match[1], -1) {
-			if path.Ext(config) == ".py" {
-				word = strings.ReplaceAll(word, ".", "/")
-			}
-			// A bare word is a package, such as node or jsdom.
-			if strings.ContainsAny(word, "./") || path.Ext(config) == ".py" {
+			if strings.HasPrefix(match[0], "pytest_plugins") {
+				names = append(names, path.Join(path.Dir(config), strings.ReplaceAll(word, ".", "/")))
+			} else if strings.ContainsAny(word, "./") && path.Ext(config) != ".py" { // a bare word is a package, such as jsdom
 				names = append(names, path.Join(path.Dir(config), word))
 			}
 		}

@@ -34,9 +34,10 @@ func opaque(text string) int {
 		}
 	case text[0] == '"':
 		for i := 1; i < len(text); i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == '"' {
+			case '"':
 				return i + 1
 			}
 		}

@@ -1,0 +1,120 @@
+package detect_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"omk-ci/runner/detect"
+)
+
+type files map[string]string
+
+func (f files) tree() fstest.MapFS {
+	tree := fstest.MapFS{}
+	for name, text := range f {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return tree
+}
+
+func TestInspect(t *testing.T) {
+	const jest = `{"scripts": {"test": "jest --ci"}, "devDependencies": {"jest": "^29"}}`
+	const pytest, pip = ".venv/bin/python -m pytest", ".venv/bin/python -m pip install --quiet pytest "
+	for name, c := range map[string]struct {
+		files                   files
+		lastSetup, test, runner string
+	}{
+		"nothing":          {files: files{"README.md": ""}},
+		"go":               {files{"go.mod": ""}, "", "go test ./...", "go"},
+		"go with modules":  {files{"go.mod": "", "go.sum": ""}, "go mod download", "go test ./...", "go"},
+		"go workspace":     {files{"go.work": "go 1.24\nuse (\n\t.\n\t./b // tools\n)\n"}, "", "go test ./... ./b/...", "go"},
+		"npm with lock":    {files{"package.json": jest, "package-lock.json": ""}, "npm ci", "npm test", "jest"},
+		"npm without lock": {files{"package.json": "\uFEFF" + jest}, "npm install --no-package-lock", "npm test", "jest"},
+		"npm, no packages": {files{"package.json": `{"scripts": {"test": "node --test"}}`}, "", "npm test", "node"},
+		"npm placeholder":  {files: files{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`}},
+		"npm broken":       {files: files{"package.json": `{`}},
+		"npm workspaces": {files{"package.json": `{"workspaces": ["p/*"]}`, "p/a/package.json": jest},
+			"npm install --no-package-lock", "npm test --workspaces --if-present", ""},
+		"pnpm":            {files{"package.json": jest, "pnpm-lock.yaml": ""}, "pnpm install --frozen-lockfile", "pnpm test", "jest"},
+		"pnpm workspaces": {files{"package.json": "{}", "pnpm-workspace.yaml": "packages:\r\n  - 'p/*'\r\n", "p/a/package.json": jest}, "pnpm install --no-lockfile", "pnpm -r test", ""},
+		"yarn":            {files{"package.json": jest, "yarn.lock": ""}, "yarn install --frozen-lockfile", "yarn test", "jest"},
+		"yarn berry":      {files{"package.json": jest, "yarn.lock": "", ".yarnrc.yml": ""}, "yarn install --immutable", "yarn test", "jest"},
+		"requirements":    {files{"requirements.txt": "# web\nflask>=3\n", "tests/test_a.py": ""}, pip + "-r requirements.txt", pytest, "pytest"},
+		"extras": {files{"pyproject.toml": "[project.optional-dependencies]\ntest = ['hypothesis']", "test_a.py": ""},
+			pip + "-e '.[test]'", pytest, "pytest"},
+		"cargo":           {files{"Cargo.toml": "[package]"}, "", "cargo test", "cargo"},
+		"cargo workspace": {files{"Cargo.toml": "[workspace]", "Cargo.lock": "[[package]]\nsource = \"registry\""}, "cargo fetch", "cargo test --workspace", "cargo"},
+		"maven":           {files{"pom.xml": "", "mvnw": ""}, "", "./mvnw -B test", "maven"},
+		"gradle":          {files{"build.gradle.kts": ""}, "", "gradle --no-daemon --no-build-cache test", "gradle"},
+		"rspec":           {files{"Gemfile": "", "spec/a_spec.rb": ""}, "bundle install", "bundle exec rspec", "rspec"},
+		"rake":            {files{"Rakefile": "Rake::TestTask.new"}, "", "rake test", "minitest"},
+		"bats":            {files{"tests/a.bats": ""}, "", "bats --recursive tests", "bats"},
+		"make":            {files{"Makefile": "all:\nlint test: all\n\tsh t.sh"}, "", "make test", ""},
+		"make variable":   {files: files{"Makefile": "test := 1\n.PHONY: test\n"}},
+		"make keeps set-up": {files{"Makefile": "test:\n", "package.json": `{"dependencies": {"a": "1"}}`},
+			"npm install --no-package-lock", "make test", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := detect.Inspect(c.files.tree())
+			last := ""
+			if len(got.Setup) > 0 {
+				last = got.Setup[len(got.Setup)-1]
+			}
+			if last != c.lastSetup || got.Test != c.test || got.Runner != c.runner {
+				t.Errorf("got %+v, want set-up %q, test %q, runner %q", got, c.lastSetup, c.test, c.runner)
+			}
+		})
+	}
+}
+
+func TestCompiledSources(t *testing.T) {
+	plain := detect.Inspect(files{"setup.py": "setup()"}.tree())
+	extension := detect.Inspect(files{"setup.py": "setup(ext_modules=[fast])"}.tree())
+	if len(plain.Compiled) != 0 || len(extension.Compiled) == 0 {
+		t.Errorf("compiled sources: %q without an extension, %q with one", plain.Compiled, extension.Compiled)
+	}
+}
+
+// The commands are run for real, with pip cut off from every index.
+func TestCommandsWorkOffline(t *testing.T) {
+	for name, c := range map[string]struct {
+		probe, passed string
+		files         files
+	}{
+		"python": {"python3 -c 'import pytest, venv'", "1 passed", files{
+			"pyproject.toml":       "[project]\nname = 'calc'\n[project.optional-dependencies]\ntest = ['pytest>=7']",
+			"src/calc/__init__.py": "two = 2",
+			"tests/test_calc.py":   "import calc\ndef test_two(): assert calc.two == 2",
+		}},
+		"ruby": {"ruby -e 'require \"minitest\"'", "1 runs", files{
+			"lib/calc.rb":       "TWO = 2",
+			"test/calc_test.rb": "require 'minitest/autorun'\nrequire 'calc'\nclass T < Minitest::Test\ndef test_two = assert_equal(2, TWO)\nend",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			shell := func(command string) (string, error) {
+				cmd := exec.Command("bash", "-eo", "pipefail", "-c", command)
+				cmd.Dir, cmd.Env = dir, []string{"PATH=/usr/bin:/bin", "HOME=" + dir, "PIP_NO_INDEX=1"}
+				output, err := cmd.CombinedOutput()
+				return string(output), err
+			}
+			if output, err := shell(c.probe); err != nil && os.Getenv("CI") != "true" {
+				t.Skipf("%s: %s", c.probe, output)
+			}
+			if err := os.CopyFS(dir, c.files.tree()); err != nil {
+				t.Fatal(err)
+			}
+			project := detect.Inspect(os.DirFS(dir))
+			output, err := shell(strings.Join(slices.Concat(project.Setup, []string{project.Test}), "\n"))
+			if err != nil || !strings.Contains(output, c.passed) {
+				t.Errorf("%+v: %v\n%s", project, err, output)
+			}
+		})
+	}
+}
