@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // TestInstalledHookReachesKimisRequest runs the real Kimi, with the hooks of `setup`, against a stand-in for the model.
@@ -33,7 +34,8 @@ func TestInstalledHookReachesKimisRequest(t *testing.T) {
 		command.Dir = project
 		command.Env = []string{
 			"PATH=" + os.Getenv("PATH"), "HOME=" + home, "KIMI_CODE_CACHE_DIR=" + filepath.Join(home, "cache"),
-			"KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1", "KIMI_BASE_URL=" + model.URL, "GITHUB_API_URL=http://127.0.0.1:1",
+			"KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1", "KIMI_CODE_MODEL_CATALOG_REFRESH_ON_START=0",
+			"KIMI_BASE_URL=" + model.URL, "GITHUB_API_URL=http://127.0.0.1:1",
 			"KIMI_MODEL_NAME=kimi-k3", "KIMI_MODEL_API_KEY=test", "KIMI_MODEL_BASE_URL=" + model.URL,
 		}
 		if output, err := command.CombinedOutput(); err != nil {
@@ -69,13 +71,16 @@ func BenchmarkHookProcess(b *testing.B) {
 	for name, prompt := range map[string]string{"plain": "fix the bug", "mode": "ulw fix the bug", "workflow": "$ralph ulw fix the bug"} {
 		b.Run(name, func(b *testing.B) {
 			event := fmt.Sprintf(`{"hook_event_name": "UserPromptSubmit", "prompt": %q, "cwd": %q}`, prompt, b.TempDir())
+			var cpu time.Duration // unlike the clock, it tells the cost on a busy machine too
 			for b.Loop() {
 				hook := exec.Command(program, "hook")
 				hook.Stdin = strings.NewReader(event)
 				if output, err := hook.Output(); err != nil || !strings.Contains(string(output), "UserPromptSubmit") {
 					b.Fatalf("%v\n%s", err, output)
 				}
+				cpu += hook.ProcessState.UserTime() + hook.ProcessState.SystemTime()
 			}
+			b.ReportMetric(cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omk-ci/runner/hook"
+	"omk-ci/runner/prompt"
 	"omk-ci/runner/prompt/mode"
 )
 
@@ -27,8 +28,12 @@ func (c modesCmd) Run() error {
 	}
 	modes, workflows := catalog.Modes(), mode.WorkflowNames()
 	if len(c.Text) > 0 {
-		text := strings.Join(c.Text, " ")
-		modes, workflows = catalog.Detect(text, mode.Agent{Role: c.Role, Model: c.Model}), mode.Workflows(text)
+		roles, err := prompt.LoadRoles(project.Files())
+		if err != nil {
+			return err
+		}
+		text, who := strings.Join(c.Text, " "), mode.Agent{Role: c.Role, Model: c.Model, ReadOnly: roles[c.Role].ReadOnly}
+		modes, workflows = catalog.Detect(text, who), mode.Workflows(text)
 	}
 	if c.JSON {
 		return printJSON(map[string]any{"modes": append([]mode.Mode{}, modes...), "workflows": append([]string{}, workflows...)})

@@ -25,7 +25,7 @@ func addModes(p *Project, e event, r *reply) error {
 	if len(found) > 0 {
 		r.tell("OMK: modes activated: "+strings.Join(titles, ", "), mode.Join(found))
 	} else if mode.SlashCommand(e.Prompt.text) == mode.ListCommand {
-		r.tell("OMK: no mode was triggered. The modes are:\n"+fence.Wrap("text", mode.Table(catalog.Modes())), instructions(mode.ListCommand))
+		r.tell("OMK: no mode was triggered. The modes are:\n"+fence.Wrap("text", mode.Table(catalog.Modes())), e.Prompt.missing(mode.ListCommand))
 		if configErr != nil {
 			r.tell(fence.Wrap("text", configErr.Error()), "")
 		}

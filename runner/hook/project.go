@@ -36,16 +36,19 @@ func OpenProject(dir string) (*Project, error) {
 // Close releases the folder.
 func (p *Project) Close() error { return p.root.Close() }
 
+// Files is the working files.
+func (p *Project) Files() fs.FS { return p.root.FS() }
+
 // Modes returns the modes as the working files have them. Like mode.Load, it returns a catalog even with an error.
 func (p *Project) Modes() (*mode.Catalog, error) {
 	disabled, specErr := p.disabledKeywords()
-	catalog, err := mode.Load(p.root.FS(), disabled)
+	catalog, err := mode.Load(p.Files(), disabled)
 	return catalog, cmp.Or(specErr, err)
 }
 
 // disabledKeywords reads one key of the spec, so that a fault in another does not get in a prompt's way.
 func (p *Project) disabledKeywords() ([]string, error) {
-	text, err := textfile.ReadFS(p.root.FS(), spec.DefaultFile)
+	text, err := textfile.ReadFS(p.Files(), spec.DefaultFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil || !strings.Contains(text, "disabled_keywords") {

@@ -53,7 +53,7 @@ func (p *Project) has(name string) bool {
 
 // read leaves value as it is where there is no such file.
 func (p *Project) read(name string, value any) error {
-	text, err := textfile.ReadFS(p.root.FS(), name)
+	text, err := textfile.ReadFS(p.Files(), name)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), value)
 	}

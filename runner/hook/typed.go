@@ -38,6 +38,14 @@ func (t *typed) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// missing returns the skill's instructions, unless Kimi has loaded them itself.
+func (t *typed) missing(skill string) string {
+	if t.skillLoaded && (strings.HasPrefix(t.text, "$"+skill) || mode.SlashCommand(t.text) == skill) {
+		return ""
+	}
+	return instructions(skill)
+}
+
 // canonical spells /skill:NAME as /NAME, and a workflow's /NAME as $NAME.
 func canonical(text string) string {
 	if rest, ok := strings.CutPrefix(strings.TrimSpace(text), "/skill:"); ok {

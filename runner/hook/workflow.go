@@ -44,10 +44,7 @@ func startWorkflow(p *Project, e event, r *reply) error {
 		return err
 	}
 	r.Skill, r.Activated = skill, true
-	r.tell("OMK: "+skill+" workflow activated", "The project's .omk/ folder is in "+p.root.Name()+".")
-	if !e.Prompt.skillLoaded {
-		r.tell("", instructions(skill))
-	}
+	r.tell("OMK: "+skill+" workflow activated", "The project's .omk/ folder is in "+p.root.Name()+".\n"+e.Prompt.missing(skill))
 	if damage != nil {
 		return fmt.Errorf("replaced %s, which was damaged", activeFile)
 	}
