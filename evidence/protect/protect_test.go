@@ -139,6 +139,7 @@ func FuzzInspect(f *testing.F) {
 	for i, name := range names {
 		f.Add(uint8(i), every[name], "make test; npm test")
 	}
+	f.Add(uint8(0), "", "make test; n\x83m test")
 	f.Fuzz(func(t *testing.T, pick uint8, text, command string) {
 		name := names[int(pick)%len(names)]
 		p := project{files: every}.with(files{name: "\n" + text}).gate(command)

@@ -12,10 +12,10 @@ import (
 // shell follows what parses of a script; the real shell stops at the same place.
 func (t *tracer) shell(s *scope, text string) {
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
-		if err != nil {
-			return
+		// The iterator reports an error twice, and panics if the loop has ended in between.
+		if err == nil {
+			t.walk(s, statement)
 		}
-		t.walk(s, statement)
 	}
 }
 
