@@ -2,11 +2,13 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -42,23 +44,21 @@ func (r *Repo) isDropping(start oid, name string, disk fs.FS) (bool, error) {
 	return strings.HasSuffix(name, ".pyc"), nil
 }
 
-// maxIgnoreFile is the size above which git does not read an ignore file.
-const maxIgnoreFile = 100 << 20
-
 // ignored returns those of the new paths that the slot's .gitignore files name. Git answers from a
 // folder with copies of just those files, so it meets no FIFO, link or repository of the worker's.
 func (s *Slot) ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	rules := s.ignoreFiles(paths)
-	if len(rules) == 0 {
-		return nil, nil
+	files, err := s.ignoreFiles(paths)
+	if err != nil || !mayIgnore(files, paths) {
+		return nil, err
 	}
 	scratch, err := os.MkdirTemp(s.parent, "ignore")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	for name, seen := range rules {
-		if err := s.copyOut(name, seen, filepath.Join(scratch, name)); err != nil {
+	for name, rules := range files {
+		name = filepath.Join(scratch, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(rules), 0o600)); err != nil {
 			return nil, err
 		}
 	}
@@ -76,30 +76,60 @@ func (s *Slot) ignored(ctx context.Context, paths []string) (map[string]bool, er
 	return ignored, nil
 }
 
-// ignoreFiles finds the regular .gitignore files in the folders above the paths.
-func (s *Slot) ignoreFiles(paths []string) map[string]stamp {
-	rules, visited := map[string]stamp{}, map[string]bool{}
+const maxIgnoreFile = 8 << 20
+
+// ignoreFiles reads the regular .gitignore files in the folders above the paths.
+func (s *Slot) ignoreFiles(paths []string) (map[string]string, error) {
+	files, visited := map[string]string{}, map[string]bool{}
 	for _, name := range paths {
 		for dir := path.Dir(name); !visited[dir]; dir = path.Dir(dir) {
 			visited[dir] = true
 			file := path.Join(dir, ".gitignore")
 			seen, err := anywhere.lstat(filepath.Join(s.Dir(), file))
-			if err == nil && seen.kind() == unix.S_IFREG && seen.size <= maxIgnoreFile {
-				rules[file] = seen
+			if err != nil || seen.kind() != unix.S_IFREG {
+				continue
+			}
+			if seen.size > maxIgnoreFile {
+				return nil, unstorablef("%q is larger than the limit of 8 MiB for ignore rules", file)
+			}
+			content, err := s.openRegular(file, seen)
+			if err != nil {
+				return nil, err
+			}
+			rules, err := io.ReadAll(io.LimitReader(content, seen.size))
+			if err := errors.Join(err, content.Close()); err != nil {
+				return nil, err
+			}
+			files[file] = string(rules)
+		}
+	}
+	return files, nil
+}
+
+// mayIgnore spares most tasks the start of git: a rule cannot match a path that lacks a piece of its
+// plain text. Only its no is certain.
+func mayIgnore(files map[string]string, paths []string) bool {
+	for _, rules := range files {
+		for rule := range strings.SplitSeq(strings.TrimPrefix(rules, "\uFEFF"), "\n") {
+			if rule = strings.TrimSuffix(rule, "\r"); rule == "" || rule[0] == '#' || rule[0] == '!' {
+				continue
+			}
+			pieces := plainPieces(rule)
+			if slices.ContainsFunc(paths, func(name string) bool {
+				return !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(name, piece) })
+			}) {
+				return true
 			}
 		}
 	}
-	return rules
+	return false
 }
 
-func (s *Slot) copyOut(name string, seen stamp, to string) error {
-	content, err := s.openRegular(name, seen)
-	if err != nil {
-		return err
+// plainPieces returns the text between a rule's wildcards, less all that may be inside brackets.
+func plainPieces(rule string) []string {
+	rule, _, _ = strings.Cut(rule, "\x00")
+	if first, last := strings.Index(rule, "["), strings.LastIndex(rule, "]"); first >= 0 && last > first {
+		rule = rule[:first] + "*" + rule[last+1:]
 	}
-	defer content.Close()
-	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
-		return err
-	}
-	return anywhere.create(to, 0o600, io.LimitReader(content, seen.size))
+	return strings.FieldsFunc(rule, func(r rune) bool { return strings.ContainsRune(`*?\/ `, r) })
 }

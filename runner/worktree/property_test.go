@@ -115,6 +115,21 @@ func TestASnapshotKeepsAndAResetUndoesAnyWork(t *testing.T) {
 	})
 }
 
+func TestASnapshotIgnoresWhatGitIgnores(t *testing.T) {
+	t.Parallel()
+	r := start(t, project(t, ""))
+	piece := rapid.SampledFrom([]string{"a", "a", "b", ".", "0", "*", "**/", "?", "/", "[ab]", "[!]a]", "[", `\`, " ", "!", "#", "\n", "\r\n", "\uFEFF"})
+	rapid.Check(t, func(t *rapid.T) {
+		slot := r.slot(t)
+		defer slot.Release()
+		name, rules := somePath(t), strings.Join(rapid.SliceOfN(piece, 1, 4).Draw(t, "rules"), "")
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(slot.Dir(), name)), 0o755))
+		check(t, os.WriteFile(filepath.Join(slot.Dir(), name), nil, 0o644))
+		check(t, os.WriteFile(filepath.Join(slot.Dir(), ".gitignore"), []byte(rules), 0o644))
+		equal(t, must(slot.Snapshot(t.Context())), sh(t, slot.Dir(), "git add -A; git write-tree"))
+	})
+}
+
 func FuzzParseTree(f *testing.F) {
 	id := strings.Repeat("i", 20)
 	for _, seed := range []string{"100664 b\x00" + id + "40000 a\x00" + id, "40000 ..\x00" + id, "40000 .Git\x00" + id, "100644 a/b\x00" + id, "1 a"} {

@@ -165,4 +165,10 @@ func TestLFSFilesHaveTheirContent(t *testing.T) {
 	equal(t, strings.HasPrefix(string(must(fs.ReadFile(r.Files(r.tree), "a.bin"))), lfsVersion), true)
 	equal(t, r.work(t, `test "$(cat a.bin)" = large; test -z "$(git status --porcelain)"; touch a.bin`), r.tree)
 	equal(t, string(must(fs.ReadFile(r.Files(r.work(t, "echo other >a.bin")), "a.bin"))), "other\n")
+
+	sh(t, r.source.Top, "echo uncommitted >a.bin")
+	equal(t, strings.Join(must(r.source.Dirty(t.Context())), ","), "a.bin")
+	dirty := must(r.SnapshotSource(t.Context(), r.tree))
+	equal(t, sh(t, must(r.Acquire(t.Context(), Checkout{Tree: dirty})).Dir(), "cat a.bin"), "uncommitted")
+	equal(t, sh(t, r.source.Top, "ls"), "a.bin")
 }
