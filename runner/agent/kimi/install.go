@@ -163,9 +163,9 @@ func parseVersion(text string) (numbers []int) {
 func (i *Install) Readable() []string {
 	paths := []string{realPath(i.kimi), realPath(i.ripgrep), i.cache}
 	if i.node != "" {
-		// Kimi's package is the folder above dist/, and a packaged Node has its libraries beside bin/.
+		// Kimi's package is the folder above dist/, and a packaged Node has its libraries and TLS settings beside bin/.
 		node := realPath(i.node)
-		paths = append(paths, node, filepath.Join(node, "../../lib"))
+		paths = append(paths, node, filepath.Join(node, "../../lib"), filepath.Join(node, "../../ssl/openssl.cnf"))
 		if dist := filepath.Dir(realPath(i.kimi)); filepath.Base(dist) == "dist" {
 			paths = append(paths, filepath.Dir(dist))
 		}
