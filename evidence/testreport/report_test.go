@@ -98,7 +98,7 @@ func TestJUnitAsItIsSaved(t *testing.T) {
 func TestJUnitRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"\uFEFF \n": "is empty", "ok 1": "not XML", "<html/>": "no testsuite", junit[:90]: "EOF",
-		strings.Repeat("<testsuite>", 1000):       "nest",
+		strings.Repeat("<testsuite>", 1000):        "nest",
 		`<?xml version="1.0" encoding="klingon"?>`: "write it as UTF-8",
 	} {
 		if _, err := testreport.JUnit(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
