@@ -57,12 +57,15 @@ func npmPackages(lock string) (patterns []string) {
 	return patterns
 }
 
-// npmIndexEntries returns where npm's cache lists the versions of each locked package.
+// npmIndexEntries returns where npm's cache records the version list and the tarball of each locked package.
 func npmIndexEntries(lock, registry string) (paths []string) {
-	for _, match := range regexp.MustCompile(`node_modules/((?:@[^/"]+/)?[^/"]+)":`).FindAllStringSubmatch(lock, -1) {
-		address := strings.TrimSuffix(registry, "/") + "/" + strings.ReplaceAll(match[1], "/", "%2f")
-		sum := sha256.Sum256([]byte("make-fetch-happen:request-cache:" + address))
-		paths = append(paths, "index-v5/"+npmPath(sum[:]))
+	locked := regexp.MustCompile(`node_modules/((?:@[^/"]+/)?([^/"]+))":\s*\{\s*"version":\s*"([^"]+)"`)
+	for _, match := range locked.FindAllStringSubmatch(lock, -1) {
+		name, tarball := match[1], match[2]+"-"+match[3]+".tgz"
+		for _, address := range []string{strings.ReplaceAll(name, "/", "%2f"), name + "/-/" + tarball} {
+			sum := sha256.Sum256([]byte("make-fetch-happen:request-cache:" + strings.TrimSuffix(registry, "/") + "/" + address))
+			paths = append(paths, "index-v5/"+npmPath(sum[:]))
+		}
 	}
 	return paths
 }
