@@ -35,6 +35,7 @@ func scriptParams(dir string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   exits,
 			"gitrepo": gitrepo,
+			"json":    jsonFields,
 		},
 	}
 }
