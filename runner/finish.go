@@ -13,7 +13,7 @@ import (
 
 // finish ends every run: branch, last event, reports, archive. stopped is the first cause of a red verdict.
 func (r *run) finish(ctx context.Context, stopped error) Result {
-	cancelled := stopped != nil && ctx.Err() != nil
+	cancelled := stopped != nil && ctx.Err() != nil || errors.Is(stopped, errCancelWord)
 	ctx = context.WithoutCancel(ctx)
 	rec := r.log.Record()
 	r.log.Append(r.lastEvent(ctx, stopped, cancelled))

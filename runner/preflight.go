@@ -61,7 +61,7 @@ func (r *run) checkAgent(ctx context.Context, config agent.Config) error {
 	if len(config.MCP) == 0 {
 		return r.Crew.Check(ctx, config, r.pool.Sandbox)
 	}
-	place, err := r.pool.Open(ctx, workspace.Request{Version: r.base, Read: r.Crew.Readable(config), ForWorker: true})
+	place, err := r.pool.Open(ctx, workspace.Request{Version: r.base, From: r.base, Read: r.Crew.Readable(config), ForWorker: true})
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 	"omk-ci/runner/judge"
 	"omk-ci/runner/line"
 	"omk-ci/runner/planner"
+	"omk-ci/runner/prompt/mode"
 	"omk-ci/runner/sandbox"
 	"omk-ci/runner/workspace"
 	"omk-ci/runner/worktree"
@@ -107,6 +108,8 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	return r.finish(ctx, stopped), nil
 }
 
+var errCancelWord = errors.New("the goal says $cancel")
+
 // carryOut returns the first cause of a red verdict, or nil.
 func (r *run) carryOut(ctx context.Context) (stopped error) {
 	if limit := time.Duration(r.job.Spec.Budget.Time); limit > 0 {
@@ -119,6 +122,9 @@ func (r *run) carryOut(ctx context.Context) (stopped error) {
 			stopped = context.Cause(ctx)
 		}
 	}()
+	if r.job.Runs(mode.Cancel) {
+		return errCancelWord
+	}
 	if err := r.preflight(ctx); err != nil {
 		return err
 	}
@@ -144,6 +150,7 @@ func (r *run) plan(ctx context.Context) (err error) {
 		if err := (&planner.Planner{Starter: r.starter, Job: r.job, Jobs: r.Jobs}).Plan(ctx); err != nil {
 			return err
 		}
+		r.noteWarnings()
 		if stored, err = r.job.Save(r.log); err != nil {
 			return err
 		}

@@ -49,9 +49,7 @@ func (r *run) start(ctx context.Context) (err error) {
 	}
 	r.describe()
 	r.log.Append(record.Event{Type: record.RunStarted, Run: &r.info})
-	for _, warning := range r.job.Warnings {
-		r.log.Note("%s", warning)
-	}
+	r.noteWarnings()
 	if err != nil {
 		return record.Classify(err)
 	}
@@ -124,3 +122,10 @@ func (r *run) requireClean(ctx context.Context) error {
 
 // now is a commit's time: whole seconds, so that the record holds all of it.
 func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
+
+func (r *run) noteWarnings() {
+	for _, warning := range r.job.Warnings {
+		r.log.Note("%s", warning)
+	}
+	r.job.Warnings = nil
+}

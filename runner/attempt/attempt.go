@@ -80,7 +80,7 @@ func (s *Starter) work(ctx context.Context, request Request, a *Attempt) (err er
 	config, role := s.Pool.Job.Agent(request.Agent), s.Pool.Job.Roles[request.Role]
 	place, err := s.Pool.Open(ctx, workspace.Request{
 		Version: workspace.Version{Commit: request.From.Commit, Tree: request.Tree},
-		Read:    s.Crew.Readable(config), ForWorker: true,
+		From:    request.From, Read: s.Crew.Readable(config), ForWorker: true,
 	})
 	if err != nil {
 		return err

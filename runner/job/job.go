@@ -41,6 +41,7 @@ type Job struct {
 	SpecFiles   []string `json:"spec_files,omitempty"` // protected, as paths in the repository
 	NewProject  bool     `json:"new_project,omitempty"`
 	DetectSetup bool     `json:"detect_setup,omitempty"` // set-up follows the manifests of each tree
+	Compiled    []string `json:"compiled,omitempty"`     // sources that set-up builds, so that it follows them too
 	AllowEmpty  bool     `json:"allow_empty,omitempty"`
 	NoReview    bool     `json:"no_review,omitempty"`
 

@@ -4,17 +4,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"omk-ci/evidence/textfile"
 	"omk-ci/runner/prompt"
 	"omk-ci/runner/spec"
 	"omk-ci/runner/tasklist"
 )
-
-func isMarkdown(file string) bool {
-	return slices.Contains([]string{".md", ".markdown", ".mdx", ".txt"}, strings.ToLower(filepath.Ext(file)))
-}
 
 func (j *Job) readList(file string, project Project) error {
 	j.Kind = FromList

@@ -46,8 +46,11 @@ func Load(request Request, project Project) (*Job, error) {
 	if err := j.applyFlags(request); err != nil {
 		return nil, err
 	}
-	if j.Kind != FromSpec {
-		j.complete(project.Base)
+	if j.Kind != FromSpec || len(j.Spec.Setup) > 0 {
+		detected := detect.Inspect(project.Base)
+		if j.Compiled = detected.Compiled; j.Kind != FromSpec {
+			j.complete(project.Base, detected)
+		}
 	}
 	if err := j.Reattach(request, project.Top); err != nil {
 		return nil, err
@@ -84,7 +87,7 @@ func (j *Job) read(request Request, project Project) error {
 	if err != nil {
 		return err
 	}
-	if isMarkdown(file) {
+	if tasklist.IsList(file) {
 		return j.readList(file, project)
 	}
 	return j.readSpec(file, project.Top)
@@ -173,17 +176,17 @@ func (j *Job) readForVerify(file string, project Project) error {
 }
 
 // complete gives a job with no check of its own the repository's test command.
-func (j *Job) complete(base fs.FS) {
+func (j *Job) complete(base fs.FS, project detect.Project) {
 	if !slices.ContainsFunc(j.Spec.Gates, evidence.Gate.ReadsTree) {
-		if test := detect.Inspect(base).Test; test != "" {
-			j.Spec.Gates = append(j.Spec.Gates, evidence.Gate{Type: evidence.CommandPass, Command: test})
+		if project.Test != "" {
+			j.Spec.Gates = append(j.Spec.Gates, project.Gate())
 		}
 	}
 	j.NewProject = j.Kind != Verify && slices.ContainsFunc(j.Spec.Gates, func(gate evidence.Gate) bool {
 		return gate.RunsCommand() && protect.NeedsManifest(base, gate.Command)
 	})
 	if j.DetectSetup = len(j.Spec.Setup) == 0 && (j.DetectSetup || j.NewProject); j.DetectSetup {
-		j.Spec.Setup = detect.Inspect(base).Setup
+		j.Spec.Setup = project.Setup
 	}
 }
 

@@ -55,7 +55,7 @@ func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) 
 	}
 	if gate.RunsCommand() && h.oldTests.Tree != "" {
 		fmt.Fprintln(log, "omk-ci: again, with the tests as they were before the change")
-		old, err := gate.Check(ctx, h.subject(gate, h.oldTests, log))
+		old, err := gate.CheckOldTests(ctx, h.subject(gate, h.oldTests, log))
 		if err != nil || !old.Passed {
 			old.Class, old.Detail = record.ClassProtected, "it passes only with its own changes to the tests; with the old ones: "+old.Detail
 			return old, err
@@ -71,6 +71,9 @@ func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) 
 func (h *hearing) failsFirst(ctx context.Context, gate evidence.Gate, passed record.Outcome, log io.Writer) (record.Outcome, error) {
 	tree, err := h.pool.Repo.Overlay(ctx, h.Base.Tree, h.Tree, h.report.Tests)
 	if err != nil {
+		return passed, err
+	}
+	if tree, err = h.pool.Repo.WriteFiles(ctx, tree, h.report.InlineTests); err != nil {
 		return passed, err
 	}
 	before, err := h.pool.Commit(ctx, tree, h.Base)
@@ -102,7 +105,7 @@ func (j *Judge) RedOnBase(ctx context.Context, gates []evidence.Gate) (bool, err
 
 func (h *hearing) subject(gate evidence.Gate, version workspace.Version, log io.Writer) evidence.Subject {
 	return evidence.Subject{
-		Change: h.pool.Side(version, gate.Hidden), Base: h.pool.Side(h.Base, gate.Hidden),
+		Change: h.pool.Side(version, h.Base, gate.Hidden), Base: h.pool.Side(h.Base, h.Base, gate.Hidden),
 		Changes: h.changes, Summary: h.Summary, Baselines: &h.baselines, Log: log,
 		Waived: func(path string) bool { return glob.Match(h.excused, path) },
 		Ask:    func(ctx context.Context, question string) (string, error) { return h.Ask(ctx, question, version) },

@@ -13,6 +13,7 @@ import (
 	"omk-ci/runner/job"
 	"omk-ci/runner/prompt"
 	"omk-ci/runner/prompt/mode"
+	"omk-ci/runner/spec"
 )
 
 // corrections is how often a refused answer goes back to its author.
@@ -23,6 +24,8 @@ type Planner struct {
 	Starter *attempt.Starter
 	Job     *job.Job
 	Jobs    int
+
+	given spec.Spec // the user's, which each draft starts from
 }
 
 // Plan gives the job its tasks.
@@ -33,6 +36,7 @@ func (p *Planner) Plan(ctx context.Context) error {
 	if p.Job.Kind == job.FromFeature {
 		return p.writeFeature(ctx)
 	}
+	p.given = *p.Job.Spec
 	request := prompt.PlanRequest{
 		Goal: p.Job.Spec.Goal, Context: p.context(), Roles: p.Job.Roles.Names(),
 		Gates: job.VisibleLabels(p.Job.Spec.Gates), Wide: p.Job.HasMode(mode.Team),
@@ -63,10 +67,13 @@ func (p *Planner) adopt(answer string) error {
 	if !ok {
 		return errors.New("the answer has no fenced YAML block that holds `tasks`")
 	}
-	if err := p.Job.Spec.Adopt("plan", []byte(plan)); err != nil {
+	planned := p.given
+	planned.Warnings = nil
+	if err := planned.Adopt("plan", []byte(plan)); err != nil {
 		return err
 	}
-	return p.Job.Spec.CheckRoles(p.Job.Roles.Names())
+	*p.Job.Spec, p.Job.Warnings = planned, planned.Warnings
+	return planned.CheckRoles(p.Job.Roles.Names())
 }
 
 // insist asks until an answer is accepted. ask writes the prompt, from the last answer and why it was refused.

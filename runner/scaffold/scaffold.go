@@ -65,10 +65,7 @@ func gatesFor(project detect.Project, commands []string) (gates []evidence.Gate)
 		gates = append(gates, evidence.Gate{Type: evidence.CommandPass, Command: command})
 	}
 	if len(gates) == 0 && project.Test != "" {
-		gates = append(gates, evidence.Gate{Type: evidence.CommandPass, Command: project.Test, Report: project.Report})
-		if project.NamesTests() {
-			gates[0].Type = evidence.TestsPass
-		}
+		gates = append(gates, project.Gate())
 	}
 	return gates
 }

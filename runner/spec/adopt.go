@@ -2,13 +2,17 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"omk-ci/evidence"
 )
 
-// Adopt takes the tasks of a planner's YAML, with this spec's defaults. Nothing in it can weaken the job:
-// its other keys are left out with a warning, a task that asks for a waiver is refused, and retries and
+// Adopt takes the tasks of a planner's YAML, with this spec's defaults, and adds its final gates to the user's.
+// Nothing in it can weaken the job: its other keys are left out with a warning, a task that asks for a waiver is refused, and retries and
 // timeouts are held to the defaults. On an error the spec keeps its tasks.
 func (s *Spec) Adopt(name string, data []byte) error {
 	top, err := parse(name, data)
@@ -19,14 +23,16 @@ func (s *Spec) Adopt(name string, data []byte) error {
 		return err
 	}
 	var plan struct {
-		Tasks []Task `yaml:"tasks"`
+		Tasks []Task          `yaml:"tasks"`
+		Gates []evidence.Gate `yaml:"gates"`
 	}
 	var warnings []string
 	kept := top.without(func(key *yaml.Node) bool {
-		if key.Value != "tasks" {
-			warnings = append(warnings, top.at(key).warning("a plan holds only tasks, so its %q is left out", key.Value))
+		foreign := key.Value != "tasks" && key.Value != "gates"
+		if foreign {
+			warnings = append(warnings, top.at(key).warning("a plan holds only tasks and gates, so its %q is left out", key.Value))
 		}
-		return key.Value != "tasks"
+		return foreign
 	})
 	if err := bind(kept, &plan); err != nil {
 		return err
@@ -41,10 +47,15 @@ func (s *Spec) Adopt(name string, data []byte) error {
 			return err
 		}
 	}
+	for i, gate := range plan.Gates {
+		if err := gate.Validate(); err != nil || len(gate.Hidden) > 0 || gate.HiddenFrom != "" {
+			return top.key("gates").item(i).problem(cmp.Or(err, errors.New("only the user may hide files")).Error(), "mend or remove this gate")
+		}
+	}
 	if err := s.SetTasks(plan.Tasks); err != nil {
 		return err
 	}
-	s.Warnings = append(s.Warnings, warnings...)
+	s.Gates, s.Warnings = slices.Concat(s.Gates, plan.Gates), append(s.Warnings, warnings...)
 	return nil
 }
 
@@ -60,7 +71,6 @@ func (t *Task) restrain(limits Task) error {
 		refuse(t.OnFailure == Ignore, t.origin, "on_failure"),
 		refuse(t.Agent != Agent{}, t.origin, "agent"),
 		refuse(t.Done, t.origin, "done"),
-		refuse(t.MayBeEmpty() && !limits.MayBeEmpty(), t.origin, "allow_empty"),
 	)
 	for i, gate := range t.Gates {
 		at := t.origin.key("gates").item(i)

@@ -4,13 +4,13 @@ import "testing"
 
 const userSpec = "goal: g\nbudget: {tokens: 9}\ndefaults: {gates: {type: diff-nonempty}}\ngates: {type: command-pass, command: make}"
 
-func TestAdoptTakesOnlyTasks(t *testing.T) {
+func TestAdoptTakesOnlyTasksAndGates(t *testing.T) {
 	s := mustDecode(t, userSpec)
-	if err := s.Adopt("plan", []byte("budget: {tokens: 99}\ngates: []\ntasks: [{id: a, prompt: p, retries: 9, timeout: 9h}]")); err != nil {
+	if err := s.Adopt("plan", []byte("budget: {tokens: 99}\ngates: {type: file-exists, path: a}\ntasks: [{id: a, prompt: p, retries: 9, timeout: 9h}]")); err != nil {
 		t.Fatal(err)
 	}
-	wantJSON(t, []any{s.Budget, s.Gates, s.Tasks, len(s.Warnings)}, `[{"tokens":9},[{"type":"command-pass","command":"make"}],`+
-		`[{"id":"a","prompt":"p","role":"coder","on_failure":"block","retries":1,"timeout":"30m0s","gates":[{"type":"diff-nonempty"}]}],2]`)
+	wantJSON(t, []any{s.Budget, s.Gates, s.Tasks, len(s.Warnings)}, `[{"tokens":9},[{"type":"command-pass","command":"make"},{"type":"file-exists","path":"a"}],`+
+		`[{"id":"a","prompt":"p","role":"coder","on_failure":"block","retries":1,"timeout":"30m0s","gates":[{"type":"diff-nonempty"}]}],1]`)
 }
 
 func TestAdoptRefusesWhatWeakens(t *testing.T) {
@@ -19,7 +19,6 @@ func TestAdoptRefusesWhatWeakens(t *testing.T) {
 		"on_failure: ignore": "remove on_failure",
 		"agent: {model: m}":  "remove agent",
 		"done: true":         "remove done",
-		"allow_empty: true":  "remove allow_empty",
 		"needs: b":           "which is no task",
 		"gates: {type: file-exists, path: a, hidden: '**'}": "remove hidden",
 	} {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"time"
 
+	"omk-ci/evidence/glob"
 	"omk-ci/evidence/plain"
 	"omk-ci/evidence/protect"
 	"omk-ci/evidence/record"
@@ -25,54 +26,72 @@ const (
 	baseKey      = "base"
 )
 
-// setup is what prepares every tree that has the same manifests.
+// setup is what prepares every tree with the same inputs.
 type setup struct {
 	key      string // empty where there is nothing to run
 	commands []string
+	on       Version
 }
 
 func (p *Pool) baseSetup() setup {
 	if len(p.Job.Spec.Setup) == 0 || p.Job.NewProject {
 		return setup{}
 	}
-	return setup{key: baseKey, commands: p.Job.Spec.Setup}
+	return setup{key: baseKey, commands: p.Job.Spec.Setup, on: p.Base}
 }
 
-func (p *Pool) setupFor(ctx context.Context, tree string) (setup, error) {
+// setupFor picks the most trusted tree that has the version's inputs: the base, the merged tip, or else the version
+// itself. What set-up makes of code that has not passed serves that code alone.
+func (p *Pool) setupFor(ctx context.Context, version, tip Version) (setup, error) {
 	if len(p.Job.Spec.Setup) == 0 && !p.Job.DetectSetup {
 		return setup{}, nil
 	}
-	if known, ok := p.setups.Load(tree); ok {
-		return known.(setup), nil
+	inputs, err := p.inputsOf(ctx, version.Tree)
+	if err != nil || inputs == "" {
+		return p.baseSetup(), err
 	}
-	changes, err := p.Repo.Changes(ctx, p.Base.Tree, tree)
-	if err != nil {
+	found := setup{key: version.Tree, commands: p.Job.Spec.Setup, on: version}
+	if tipInputs, err := p.inputsOf(ctx, tip.Tree); err != nil {
 		return setup{}, err
+	} else if tipInputs == inputs {
+		found.key, found.on = inputs, tip
 	}
-	files, sum, found := p.Repo.Files(tree), sha256.New(), p.baseSetup()
-	for _, change := range changes {
-		if protect.IsManifest(change.Path) {
-			content, _ := fs.ReadFile(files, change.Path) // a deleted one counts as empty
-			fmt.Fprintf(sum, "%q %s %x\n", change.Path, change.Kind, sha256.Sum256(content))
-			found = setup{key: fmt.Sprintf("%x", sum.Sum(nil)), commands: p.Job.Spec.Setup}
+	if p.Job.DetectSetup {
+		if found.commands = detect.Inspect(p.Files(version)).Setup; len(found.commands) == 0 {
+			return setup{}, nil
 		}
 	}
-	if len(found.commands) == 0 && found.key != "" {
-		if found.commands = detect.Inspect(files).Setup; len(found.commands) == 0 {
-			found.key = ""
-		}
-	}
-	p.setups.Store(tree, found)
 	return found, nil
 }
 
-// setUp runs the commands in the slot, on the base itself unless a manifest changed, and keeps what they made.
-func (p *Pool) setUp(ctx context.Context, slot *worktree.Slot, setup setup, wanted worktree.Checkout) error {
-	on, class := worktree.Checkout{Tree: wanted.Tree, Head: wanted.Head}, record.ClassGate
-	if setup.key == baseKey {
-		on, class = worktree.Checkout{Tree: p.Base.Tree, Head: p.Base.Commit}, record.ClassSetup
+// inputsOf hashes the manifests, lock files and compiled sources in which the tree differs from the base.
+func (p *Pool) inputsOf(ctx context.Context, tree string) (inputs string, err error) {
+	if known, ok := p.inputs.Load(tree); ok {
+		return known.(string), nil
 	}
-	if err := slot.Switch(ctx, on); err != nil {
+	changes, err := p.Repo.Changes(ctx, p.Base.Tree, tree)
+	if err != nil {
+		return "", err
+	}
+	files, sum := p.Repo.Files(tree), sha256.New()
+	for _, change := range changes {
+		if protect.IsManifest(change.Path) || glob.Match(p.Job.Compiled, change.Path) {
+			content, _ := fs.ReadFile(files, change.Path) // a deleted one counts as empty
+			fmt.Fprintf(sum, "%q %s %x\n", change.Path, change.Kind, sha256.Sum256(content))
+			inputs = fmt.Sprintf("inputs-%x", sum.Sum(nil))
+		}
+	}
+	p.inputs.Store(tree, inputs)
+	return inputs, nil
+}
+
+// setUp runs the commands in the slot, keeps what they made, and moves the slot on to the wanted checkout.
+func (p *Pool) setUp(ctx context.Context, slot *worktree.Slot, setup setup, wanted worktree.Checkout) error {
+	class := record.ClassGate
+	if setup.key == baseKey {
+		class = record.ClassSetup
+	}
+	if err := slot.Switch(ctx, worktree.Checkout{Tree: setup.on.Tree, Head: setup.on.Commit}); err != nil {
 		return err
 	}
 	box, err := p.Sandbox.Open(sandbox.Cell{Dir: slot.Dir(), Read: slot.Readable(), Seed: setup.key, Publish: true})
@@ -85,7 +104,13 @@ func (p *Pool) setUp(ctx context.Context, slot *worktree.Slot, setup setup, want
 	if err := slot.KeepLayer(setup.key); err != nil {
 		return err
 	}
-	return slot.Switch(ctx, wanted)
+	wanted.Layer = setup.key
+	if err := slot.Switch(ctx, wanted); err != nil || slot.HasLayer() || setup.on.Tree == wanted.Tree {
+		return err
+	}
+	// The change tracks a path that set-up made, or drops a folder that holds one.
+	setup.key, setup.on = wanted.Tree, Version{Commit: wanted.Head, Tree: wanted.Tree}
+	return p.setUp(ctx, slot, setup, wanted)
 }
 
 func (p *Pool) runSetup(ctx context.Context, box *sandbox.Box, commands []string, class record.Class) error {

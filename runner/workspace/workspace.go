@@ -29,12 +29,13 @@ type Pool struct {
 	Base    Version
 	Log     *record.Log
 
-	setups sync.Map // tree → setup
+	inputs sync.Map // tree → the hash of what set-up reads, where that differs from the base
 }
 
 // Request says what a workspace holds.
 type Request struct {
 	Version
+	From   Version  // the merged tip that the tree was made from
 	Reveal []string // the hidden globs that it sees
 	Read   []string // more readable paths
 	// ForWorker falls back on the base's set-up where the tree's own fails, so that a worker can mend it.
@@ -49,7 +50,7 @@ type Workspace struct {
 
 // Open returns a workspace. A set-up that fails is of class setup on the base, and gate after a change.
 func (p *Pool) Open(ctx context.Context, request Request) (*Workspace, error) {
-	setup, err := p.setupFor(ctx, request.Tree)
+	setup, err := p.setupFor(ctx, request.Version, request.From)
 	if err != nil {
 		return nil, err
 	}
@@ -84,13 +85,13 @@ func (p *Pool) open(ctx context.Context, request Request, setup setup) (*Workspa
 	return &Workspace{Box: box, slot: slot}, nil
 }
 
-// Side is the version as a gate sees it.
-func (p *Pool) Side(version Version, reveal []string) evidence.Side {
+// Side is a version, made from a merged tip, as a gate sees it.
+func (p *Pool) Side(version, from Version, reveal []string) evidence.Side {
 	return evidence.Side{
 		ID:    version.Tree,
 		Files: p.Files(version),
 		Open: func(ctx context.Context) (evidence.Workspace, error) {
-			workspace, err := p.Open(ctx, Request{Version: version, Reveal: reveal})
+			workspace, err := p.Open(ctx, Request{Version: version, From: from, Reveal: reveal})
 			if err != nil {
 				return nil, err
 			}
