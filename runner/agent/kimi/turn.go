@@ -67,7 +67,8 @@ func (i *Install) argv() []string {
 	if i.node == "" {
 		return []string{i.kimi}
 	}
-	return []string{i.node, realPath(i.kimi)}
+	// Kimi's CPU time is mostly start-up, where collecting garbage and optimising code do not pay off.
+	return []string{i.node, "--min-semi-space-size=32", "--initial-old-space-size=256", "--no-opt", "--no-maglev", realPath(i.kimi)}
 }
 
 func (i *Install) environment() []string {
@@ -76,8 +77,10 @@ func (i *Install) environment() []string {
 		"KIMI_DISABLE_TELEMETRY=1",
 		"KIMI_CODE_NO_AUTO_UPDATE=1",
 		"KIMI_CODE_MODEL_CATALOG_REFRESH_ON_START=0",
-		"KIMI_CODE_TRUST_WORKSPACE=0",             // or it would start the repository's MCP servers
-		"KIMI_CODE_LLM_HEADERS_TIMEOUT_MS=600000", // longer than the gateway waits out a rate limit
+		"KIMI_CODE_WATCH=0",                        // nobody edits its settings during a turn
+		"KIMI_CODE_PERSISTENCE_MINIDB_READMODEL=0", // nor looks through its sessions
+		"KIMI_CODE_TRUST_WORKSPACE=0",              // or it would start the repository's MCP servers
+		"KIMI_CODE_LLM_HEADERS_TIMEOUT_MS=600000",  // longer than the gateway waits out a rate limit
 	}
 }
 
