@@ -51,12 +51,7 @@ func parseScript(name string, data []byte) (*script, error) {
 	if err := spec.DecodeYAML(name, data, s); err != nil {
 		return nil, err
 	}
-	// The strict reader has checked the keys, but it skips values of no fixed type: the tools' arguments.
-	decode := yaml.Unmarshal
-	if json.Valid(data) {
-		decode = json.Unmarshal
-	}
-	if err := decode(data, s); err != nil {
+	if err := s.readArguments(data); err != nil {
 		return nil, fmt.Errorf("%s: conversations, replies and tools are lists, and arguments are plain values: %w", name, err)
 	}
 	if len(s.Conversations) == 0 {
@@ -68,6 +63,29 @@ func parseScript(name string, data []byte) (*script, error) {
 		}
 	}
 	return s, nil
+}
+
+// readArguments fills in what the strict reader skips, as it has no fixed type: the tools' arguments.
+func (s *script) readArguments(data []byte) error {
+	var loose struct {
+		Conversations []struct {
+			Replies []struct{ Tools []map[string]map[string]any }
+		}
+	}
+	decode := yaml.Unmarshal
+	if json.Valid(data) {
+		decode = json.Unmarshal
+	}
+	if err := decode(data, &loose); err != nil {
+		return err
+	}
+	for i, c := range loose.Conversations[:min(len(loose.Conversations), len(s.Conversations))] {
+		replies := s.Conversations[i].Replies
+		for j := range min(len(c.Replies), len(replies)) {
+			replies[j].Tools = c.Replies[j].Tools
+		}
+	}
+	return nil
 }
 
 func (c conversation) compile() ([]reply, error) {

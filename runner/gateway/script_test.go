@@ -12,7 +12,7 @@ import (
 const sampleScript = `
 conversations:
   - task: "doc-*"
-    attempt: 2
+    attempt: "2"
     replies:
       - tools:
           - Bash: {command: ls, timeout: 5}
