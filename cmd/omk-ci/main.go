@@ -30,11 +30,13 @@ type cli struct {
 	Cancel cancelCmd `cmd:"" help:"Stop a live run, and wait for its reports."`
 	Clean  cleanCmd  `cmd:"" help:"Remove old run folders."`
 
-	Init   initCmd   `cmd:"" help:"Write a working omk.yaml for this repository."`
-	Schema schemaCmd `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
-	Modes  modesCmd  `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
-	Setup  setupCmd  `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
-	Hook   hookCmd   `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
+	Init       initCmd       `cmd:"" help:"Write a working omk.yaml for this repository."`
+	Doctor     doctorCmd     `cmd:"" help:"Check git, the spec, the sandbox, Kimi, the key and MCP servers."`
+	Completion completionCmd `cmd:"" help:"Print the completion script for bash, zsh or fish."`
+	Schema     schemaCmd     `cmd:"" help:"Print the JSON Schema of a spec, for editors."`
+	Modes      modesCmd      `cmd:"" help:"List the keyword modes, or show what a text would trigger."`
+	Setup      setupCmd      `cmd:"" help:"Install the hooks and skills for interactive Kimi."`
+	Hook       hookCmd       `cmd:"" help:"Answer one hook event of Kimi, read from stdin."`
 }
 
 func main() {

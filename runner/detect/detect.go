@@ -6,7 +6,6 @@ package detect
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 )
 
@@ -38,11 +37,6 @@ func Inspect(tree fs.FS) Project {
 		untested.Kind, untested.Test = "make", "make test"
 	}
 	return untested
-}
-
-// NamesTests reports whether a tests-pass gate can tell which tests ran.
-func (p Project) NamesTests() bool {
-	return p.Report != "" || slices.Contains([]string{"go", "cargo", "maven", "pytest", "jest", "vitest", "node"}, p.Runner)
 }
 
 // has reports whether any of the patterns matches a file.
