@@ -69,7 +69,7 @@ func Diagnose(ctx context.Context, options Options) (Diagnosis, error) {
 	d.add("sandbox", options.Sandbox == sandbox.Require, support, err)
 
 	usesKimi := slices.ContainsFunc(agents, func(config agent.Config) bool { return config.Command == "" })
-	_, err = kimi.Find(scratch)
+	_, err = kimi.Find(agent.CacheRoot(scratch))
 	d.add("kimi", usesKimi, "Kimi Code "+kimi.Version+" or later, with Node and ripgrep", err)
 
 	if slices.ContainsFunc(agents, func(config agent.Config) bool { return len(config.MCP) > 0 }) && d.OK {
@@ -110,7 +110,7 @@ func describeGates(j *job.Job) string {
 
 // startServers takes a run as far as its preflight, which starts them after set-up and in the sandbox.
 func startServers(ctx context.Context, options Options, scratch string) error {
-	options.Crew = agent.NewCrew(gateway.Config{Offline: true, Redactor: Redactor(nil)}, scratch)
+	options.Crew = agent.NewCrew(gateway.Config{Offline: true, Redactor: Redactor(nil)}, agent.CacheRoot(scratch))
 	defer options.Crew.Close()
 	options.Dirty, options.Archive = true, record.ArchiveNone
 	r := &run{Options: options}

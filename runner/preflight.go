@@ -34,7 +34,7 @@ func (r *run) preflight(ctx context.Context) error {
 	r.later(r.pool.Sandbox.Close)
 
 	if r.Crew == nil {
-		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, filepath.Join(r.scratch, "kimi"))
+		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, agent.CacheRoot(r.scratch))
 		r.later(func() error { r.Crew.Close(); return nil })
 	}
 	for _, config := range r.job.Agents() {

@@ -15,6 +15,7 @@ import (
 	"omk-ci/evidence/archive"
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/redact"
+	"omk-ci/runner/agent"
 	"omk-ci/runner/history"
 	"omk-ci/runner/job"
 	"omk-ci/runner/judge"
@@ -149,7 +150,7 @@ func (r *replay) prove(ctx context.Context, proof *Proof) (err error) {
 	if err := r.proveGates(ctx, proof); err != nil || !r.Agents {
 		return err
 	}
-	return r.proveAgents(ctx, proof, filepath.Join(scratch, "kimi"))
+	return r.proveAgents(ctx, proof, agent.CacheRoot(scratch))
 }
 
 // openRepo takes the base from the archive, or else from the clone that replay runs in.
