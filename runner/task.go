@@ -8,6 +8,7 @@ import (
 
 	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
+	"omk-ci/reporters/wording"
 	"omk-ci/runner/attempt"
 	"omk-ci/runner/job"
 	"omk-ci/runner/line"
@@ -147,9 +148,8 @@ func (t *taskRun) letGo() {
 }
 
 func (t *taskRun) commitMessage() string {
-	// A planner's title must not mention a person or close an issue when the commit is pushed.
-	title := strings.NewReplacer("#", "", "@", "", "GH-", "GH ", "/issues/", " issue ").Replace(t.redactor.String(t.task.Title()))
-	return fmt.Sprintf("%s: %s\n\nOmk-Run: %s\n", t.task.ID, plain.Line(title, 72), t.info.ID)
+	title := wording.Subject(t.redactor.String(t.task.Title()))
+	return fmt.Sprintf("%s: %s\n\nOmk-Run: %s\n", t.task.ID, title, t.info.ID)
 }
 
 func paths(changes []record.Change) []string {

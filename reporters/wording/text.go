@@ -2,7 +2,9 @@ package wording
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -111,3 +113,12 @@ func List(items []string, limit int, format func(string) string) string {
 
 // Short is Line at the width of a name, a path or a label.
 func Short(raw string) string { return Line(raw, 160) }
+
+// Subject is the first line of a commit or the title of a pull request. Neither has code spans, so it
+// loses what would mention a person or close an issue.
+func Subject(raw string) string {
+	text := strings.NewReplacer("#", "", "@", "").Replace(Line(raw, LineWidth))
+	return Line(issueReference().ReplaceAllString(text, "$1$2 $3"), 72)
+}
+
+var issueReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:(gh)-|(/issues|/pull)/)(\d)`) })

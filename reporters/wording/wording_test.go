@@ -34,3 +34,9 @@ func TestLineBoundsTextThatTakesNoColumns(t *testing.T) {
 		t.Errorf("got %d bytes", len(got))
 	}
 }
+
+func TestSubjectMentionsNobodyAndClosesNothing(t *testing.T) {
+	if got := wording.Subject("Fix #1, gh-2, GH#-3, a/b/pull/4, a/b/issues/5\nfor @you"); got != "Fix 1, gh 2, GH 3, a/b/pull 4, a/b/issues 5 for you" {
+		t.Error(got)
+	}
+}
