@@ -68,7 +68,7 @@ func (r *run) claim(dir string) error {
 	if r.job != nil {
 		named = r.job.Spec.Secrets
 	}
-	r.redactor = Redactor(named)
+	r.redactor = Redactor(named, r.storedTokens...)
 	if r.log, err = record.OpenLog(dir, r.redactor, observe); err != nil {
 		return err
 	}
@@ -76,9 +76,8 @@ func (r *run) claim(dir string) error {
 	return nil
 }
 
-// Redactor hides the values of the named variables, and of those that are always secret.
-func Redactor(named []string) *redact.Redactor {
-	var values []string
+// Redactor hides these values, and those of the named variables and of the ones that are always secret.
+func Redactor(named []string, values ...string) *redact.Redactor {
 	for _, name := range append([]string{
 		"KIMI_API_KEY", "GITHUB_TOKEN", "GH_TOKEN", "ACTIONS_RUNTIME_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "CI_JOB_TOKEN",
 	}, named...) {

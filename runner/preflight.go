@@ -34,7 +34,7 @@ func (r *run) preflight(ctx context.Context) error {
 	r.later(r.pool.Sandbox.Close)
 
 	if r.Crew == nil {
-		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, agent.CacheRoot(r.scratch))
+		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, agent.CacheRoot(r.scratch), r.storedTokens...)
 		r.later(func() error { r.Crew.Close(); return nil })
 	}
 	for _, config := range r.job.Agents() {
@@ -50,9 +50,9 @@ func (r *run) preflight(ctx context.Context) error {
 }
 
 // NewCrew returns workers that reach the model that the environment names, or that answer from the script.
-func NewCrew(script string, secrets []string, cacheDir string) *agent.Crew {
+func NewCrew(script string, secrets []string, cacheDir string, secretValues ...string) *agent.Crew {
 	return agent.NewCrew(gateway.Config{
-		BaseURL: os.Getenv("KIMI_BASE_URL"), Key: os.Getenv("KIMI_API_KEY"), Script: script, Redactor: Redactor(secrets),
+		BaseURL: os.Getenv("KIMI_BASE_URL"), Key: os.Getenv("KIMI_API_KEY"), Script: script, Redactor: Redactor(secrets, secretValues...),
 	}, cacheDir)
 }
 

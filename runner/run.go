@@ -63,22 +63,23 @@ type Result struct {
 // run is the state of one run. Its fields are set in the order in which they stand.
 type run struct {
 	Options
-	scratch  string
-	source   *worktree.Source
-	repo     *worktree.Repo
-	origin   workspace.Version // the user's commit that it starts from
-	base     workspace.Version // the origin with any uncommitted and hidden files
-	proposal workspace.Version // what verify judges
-	job      *job.Job
-	redactor *redact.Redactor
-	info     record.RunInfo
-	log      *record.Log
-	keeper   line.Keeper
-	line     *line.Line
-	pool     *workspace.Pool
-	starter  *attempt.Starter
-	judge    *judge.Judge
-	basePack func() (*record.File, error)
+	scratch      string
+	source       *worktree.Source
+	storedTokens []string // left in git's settings by the workflow's checkout
+	repo         *worktree.Repo
+	origin       workspace.Version // the user's commit that it starts from
+	base         workspace.Version // the origin with any uncommitted and hidden files
+	proposal     workspace.Version // what verify judges
+	job          *job.Job
+	redactor     *redact.Redactor
+	info         record.RunInfo
+	log          *record.Log
+	keeper       line.Keeper
+	line         *line.Line
+	pool         *workspace.Pool
+	starter      *attempt.Starter
+	judge        *judge.Judge
+	basePack     func() (*record.File, error)
 
 	cleanups []func() error
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"omk-ci/evidence/record"
+	"omk-ci/reporters/github"
 	"omk-ci/runner/history"
 	"omk-ci/runner/job"
 	"omk-ci/runner/line"
@@ -23,6 +24,9 @@ func (r *run) start(ctx context.Context) (err error) {
 	}
 	if r.source, err = worktree.Find(ctx, r.Dir); err != nil {
 		return err
+	}
+	if github.InActions() {
+		r.storedTokens = r.source.StoredTokens(ctx)
 	}
 	if r.scratch, err = history.MakeScratch(); err != nil {
 		return err
@@ -49,6 +53,9 @@ func (r *run) start(ctx context.Context) (err error) {
 	}
 	r.describe()
 	r.log.Append(record.Event{Type: record.RunStarted, Run: &r.info})
+	if len(r.storedTokens) > 0 {
+		r.log.Note("The checkout keeps a token in git's settings: give actions/checkout persist-credentials: false.")
+	}
 	r.noteWarnings()
 	if err != nil {
 		return record.Classify(err)
