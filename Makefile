@@ -9,8 +9,9 @@ TOOLS      := $(CURDIR)/.tools
 WITH_TOOLS := PATH="$(TOOLS)/bin:$$PATH"
 GO_BUILD    = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X main.stampedVersion=$(VERSION)'
 LINTER     := golangci-lint=2.12.2
+ACT        := act=0.2.87 actionlint=1.7.12
 
-.PHONY: build install tools test race lint demo dist clean
+.PHONY: build install tools test test-action race lint demo dist clean
 
 build:
 	$(GO_BUILD) -o bin/omk-ci ./cmd/omk-ci
@@ -25,6 +26,11 @@ tools:
 test:
 	@scripts/install-kimi.sh "$(TOOLS)" || { echo "Kimi could not be installed: its tests skip, except in CI."; test "$$CI" != true; }
 	$(WITH_TOOLS) go test ./...
+
+# act looks for the network even when told not to, so it runs where there is only loopback.
+test-action:
+	@$(WITH_TOOLS); { command -v act && command -v actionlint; } >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(ACT)
+	$(WITH_TOOLS) go test -count=1 -tags act -exec "$(CURDIR)/scripts/loopback-only.sh" -run UnderAct ./cmd/omk-ci
 
 race:
 	$(WITH_TOOLS) go test -race ./...

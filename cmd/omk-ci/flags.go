@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"omk-ci/evidence/textfile"
 	"omk-ci/runner"
 	"omk-ci/runner/history"
 	"omk-ci/runner/job"
@@ -51,11 +52,27 @@ type workFlags struct {
 
 // sourceFlags say what to do.
 type sourceFlags struct {
-	Spec string  `placeholder:"FILE" xor:"source" help:"A YAML or JSON spec, a Markdown task list, or a folder that holds one (omk.yaml)."`
-	Goal *string `placeholder:"TEXT" xor:"source" help:"What should change, for a planner to turn into tasks."`
+	Spec     string    `placeholder:"FILE" xor:"source" help:"A YAML or JSON spec, a Markdown task list, or a folder that holds one (omk.yaml)."`
+	Goal     *string   `placeholder:"TEXT" xor:"source" help:"What should change, for a planner to turn into tasks."`
+	GoalFile *fileText `placeholder:"FILE" xor:"source" help:"A file that holds the goal."`
+}
+
+// fileText is the text of the file that a flag names.
+type fileText string
+
+func (t *fileText) UnmarshalText(name []byte) error {
+	data, err := textfile.Read(string(name))
+	if err == nil {
+		data, err = textfile.Decode(string(name), data)
+	}
+	*t = fileText(data)
+	return err
 }
 
 func (f sourceFlags) request() job.Request {
+	if f.GoalFile != nil {
+		f.Goal = (*string)(f.GoalFile)
+	}
 	if f.Goal != nil {
 		return job.Request{Kind: job.FromGoal, Goal: *f.Goal}
 	}

@@ -12,6 +12,9 @@ type initCmd struct {
 	Gate  []string `help:"A command that checks the work, in place of the detected one. Repeats."   placeholder:"CMD" sep:"none"`
 	Setup []string `help:"A command that prepares a worktree, in place of the detected ones. Repeats." placeholder:"CMD" sep:"none"`
 	Force bool     `help:"Replace files that exist."`
+
+	GitHub bool   `name:"github" help:"Also write a workflow that verifies every pull request. An omk.yaml that exists is kept."`
+	Action string `placeholder:"OWNER/omk-ci@REF" help:"Where that workflow finds omk-ci. Implies --github."`
 	jsonFlag
 }
 
@@ -20,7 +23,9 @@ func (c initCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := scaffold.Init(source.Top, scaffold.Options{Gates: c.Gate, Setup: c.Setup, Force: c.Force})
+	result, err := scaffold.Init(source.Top, scaffold.Options{
+		Gates: c.Gate, Setup: c.Setup, Force: c.Force, GitHub: c.GitHub || c.Action != "", Action: c.Action,
+	})
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -29,6 +28,9 @@ type cli struct {
 	Report reportCmd `cmd:"" help:"Render a run's report again."`
 	Cancel cancelCmd `cmd:"" help:"Stop a live run, and wait for its reports."`
 	Clean  cleanCmd  `cmd:"" help:"Remove old run folders."`
+
+	Comment commentCmd `cmd:"" help:"Keep one comment with a run's verdict on a pull request."`
+	PR      prCmd      `cmd:"" name:"pr" help:"Push a passing result, and open or update its pull request."`
 
 	Init       initCmd       `cmd:"" help:"Write a working omk.yaml for this repository."`
 	Doctor     doctorCmd     `cmd:"" help:"Check git, the spec, the sandbox, Kimi, the key and MCP servers."`
@@ -61,7 +63,7 @@ func execute(args []string) int {
 		err = command.Run()
 	}
 	if _, reported := errors.AsType[exitCode](err); err != nil && !reported {
-		fmt.Fprintln(os.Stderr, "omk-ci:", err)
+		printSafely(os.Stderr, "omk-ci: "+err.Error())
 	}
 	return int(exitCodeOf(err))
 }

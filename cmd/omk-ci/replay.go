@@ -2,11 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"sync"
 
+	"omk-ci/evidence/record"
 	"omk-ci/reporters/console"
+	"omk-ci/reporters/github"
 	"omk-ci/runner/replay"
 )
 
@@ -40,17 +45,30 @@ func (c *replayCmd) Run(ctx context.Context) error {
 			fmt.Fprintln(progress, "–", line)
 		},
 	})
-	switch {
-	case err != nil:
-		return err
-	case c.JSON:
+	if err != nil {
+		return refuse(err)
+	}
+	warnOf(reportProof(workflowStep(c.JSON), proof))
+	if c.JSON {
 		proof.Print(progress)
 		_ = printJSON(proof) // a closed stdout does not change a verdict
-	default:
+	} else {
 		proof.Print(console.NewSafeWriter(os.Stdout))
 	}
 	if len(proof.Divergences) > 0 {
 		return exitDiverged
 	}
 	return exitWith(ctx, proof.Verdict)
+}
+
+func reportProof(step github.Step, proof replay.Proof) error {
+	var text strings.Builder
+	proof.Print(&text)
+	return errors.Join(
+		step.ReportText("Replay", text.String(), !proof.Reproduced || proof.Verdict != record.VerdictPass),
+		step.SetOutputs(map[string]string{
+			"verdict": string(proof.Verdict), "class": string(proof.Class), "run-id": proof.RunID,
+			"digest": proof.Digest, "reproduced": strconv.FormatBool(proof.Reproduced),
+		}),
+	)
 }

@@ -37,8 +37,9 @@ func runAndReport(ctx context.Context, options runner.Options, asJSON bool) erro
 	ctx = untilSignal(ctx)
 	result, err := runWatched(ctx, options)
 	if err != nil {
-		return err
+		return refuse(err)
 	}
+	warnOf(workflowStep(asJSON).Report(result.Record, result.Dir))
 	printResult(result, asJSON)
 	return exitWith(ctx, result.Record.Verdict)
 }

@@ -34,6 +34,7 @@ func scriptParams(dir string) testscript.Params {
 		Setup:               setupScript,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   exits,
+			"github":  fakeGitHub,
 			"gitrepo": gitrepo,
 			"json":    jsonFields,
 		},

@@ -19,6 +19,9 @@ type Options struct {
 	Gates []string // in place of the detected test command
 	Setup []string // in place of the detected set-up
 	Force bool     // replace files that exist
+
+	GitHub bool   // also write the workflow that verifies pull requests
+	Action string // what that workflow uses, in place of the placeholder
 }
 
 // Result says what was written.
@@ -39,25 +42,54 @@ type file struct {
 
 // Init writes the files into the repository at top. It writes none if one of them is in the way.
 func Init(top string, options Options) (*Result, error) {
+	result := &Result{Name: filepath.Base(top), Setup: []string{}, Gates: []evidence.Gate{}}
+	var files []file
+	if !keepsSpec(top, options) {
+		text, err := result.detect(top, options)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file{spec.DefaultFile, text})
+	}
+	if options.GitHub {
+		verify, err := workflow(options.Action)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, verify)
+		if options.Action == "" {
+			result.Next = append(result.Next, "# in "+workflowFile+", replace "+placeholder+" with the repository that holds omk-ci")
+		}
+	}
+	var names []string
+	for _, file := range files {
+		names = append(names, file.name)
+	}
+	result.Next = append(result.Next, fmt.Sprintf("git add %s && git commit -m 'Add %s'", strings.Join(names, " "), names[0]),
+		"omk-ci doctor", `omk-ci run --goal "what you want done"`)
+	var err error
+	result.Files, err = write(top, files, options.Force)
+	return result, err
+}
+
+// keepsSpec is true where only the workflow is asked for, even with Force.
+func keepsSpec(top string, options Options) bool {
+	_, err := os.Stat(filepath.Join(top, spec.DefaultFile))
+	return err == nil && options.GitHub && len(options.Gates)+len(options.Setup) == 0
+}
+
+// detect fills in what the repository and the options say, and returns the spec's text.
+func (r *Result) detect(top string, options Options) ([]byte, error) {
 	project := detect.Inspect(os.DirFS(top))
-	result := &Result{
-		Name: filepath.Base(top), Kind: project.Kind, Gates: gatesFor(project, options.Gates),
-		Setup: append([]string{}, project.Setup...),
-		Next:  []string{"git add omk.yaml && git commit -m 'Add omk.yaml'", "omk-ci doctor", `omk-ci run --goal "what you want done"`},
-	}
+	r.Kind, r.Gates, r.Setup = project.Kind, gatesFor(project, options.Gates), append(r.Setup, project.Setup...)
 	if len(options.Setup) > 0 {
-		result.Setup = options.Setup
+		r.Setup = options.Setup
 	}
-	if len(result.Gates) == 0 {
+	if len(r.Gates) == 0 {
 		return nil, errors.New("found no test command in this repository\n" +
 			"  fix: name the command that checks the work: omk-ci init --gate 'COMMAND'")
 	}
-	text, err := result.spec()
-	if err != nil {
-		return nil, err
-	}
-	result.Files, err = write(top, []file{{spec.DefaultFile, text}}, options.Force)
-	return result, err
+	return r.spec()
 }
 
 func gatesFor(project detect.Project, commands []string) (gates []evidence.Gate) {
