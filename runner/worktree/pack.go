@@ -52,13 +52,14 @@ func (r *Repo) reachable(ids []oid, seen map[oid]bool, e entry, submodules bool)
 	return ids, nil
 }
 
-// pack copies packed data as it is, and looks for no new deltas.
+// pack copies packed data as it is, looks for no new deltas, and does not compress loose objects:
+// the archive does that several times faster.
 func (r *Repo) pack(ctx context.Context, ids []oid, w io.Writer, destination string) error {
 	var list strings.Builder
 	for _, id := range ids {
 		list.WriteString(id.String() + "\n")
 	}
-	return r.git.stream(ctx, strings.NewReader(list.String()), w, "pack-objects", "--quiet", "--window=0", "--delta-base-offset", destination)
+	return r.git.stream(ctx, strings.NewReader(list.String()), w, "pack-objects", "--quiet", "--window=0", "--compression=0", "--delta-base-offset", destination)
 }
 
 // loadBase takes in what WriteBase wrote. History ends at the base unless the source has its parents.
