@@ -5,6 +5,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"slices"
 	"sync"
@@ -45,7 +46,8 @@ type Request struct {
 // Workspace is a checkout inside a sandbox.
 type Workspace struct {
 	*sandbox.Box
-	slot *worktree.Slot
+	slot    *worktree.Slot
+	release sync.Once
 }
 
 // Open returns a workspace. A set-up that fails is of class setup on the base, and gate after a change.
@@ -120,11 +122,14 @@ func (w *Workspace) Run(ctx context.Context, command evidence.Command) (evidence
 	return evidence.Exit{Code: exit.Code, TimedOut: exit.TimedOut}, err
 }
 
-// Snapshot returns the tree of what is in the workspace now.
-func (w *Workspace) Snapshot(ctx context.Context) (string, error) { return w.slot.Snapshot(ctx) }
+// Snapshot returns the tree of what is in the workspace now. Nothing can run in it afterwards.
+func (w *Workspace) Snapshot(ctx context.Context) (string, error) {
+	tree, err := w.slot.Snapshot(ctx)
+	return tree, errors.Join(err, w.Box.Close())
+}
 
-// Close gives the checkout back.
+// Close gives the checkout back. A second call does nothing.
 func (w *Workspace) Close() error {
-	defer w.slot.Release()
+	defer w.release.Do(w.slot.Release)
 	return w.Box.Close()
 }

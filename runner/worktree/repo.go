@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 )
@@ -25,13 +26,14 @@ type Options struct {
 
 // Repo is the private repository of one run. It borrows the source's objects.
 type Repo struct {
-	dir      string
-	source   *Source
-	git      git // reads no setting of the user's
-	objects  *store
-	differ   *server
-	pool     pool
-	inMemory bool // dir is on tmpfs
+	dir       string
+	source    *Source
+	git       git // reads no setting of the user's
+	objects   *store
+	differ    *server
+	pool      pool
+	slotNames atomic.Int32
+	inMemory  bool // dir is on tmpfs
 
 	borrowed []string // the object folders of the source and its submodules
 	shallow  string   // the commits whose parents are missing, one a line
@@ -53,7 +55,7 @@ func Create(ctx context.Context, options Options) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Repo{dir: dir, source: options.Source}
+	r := &Repo{dir: dir, source: options.Source, pool: pool{measured: make(chan struct{})}}
 	r.git = newGit(dir).with("GIT_DIR="+r.gitDir(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1")
 	r.differ = newDiffer(r.git)
 	if r.objects, err = newStore(r.git, filepath.Join(r.gitDir(), "objects"), len(options.Base)/2); err != nil {

@@ -2,8 +2,10 @@ package worktree
 
 import (
 	"bytes"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestATaskFromCheckoutToBranch(t *testing.T) {
@@ -37,4 +39,43 @@ func TestATaskFromCheckoutToBranch(t *testing.T) {
 			equal(t, sh(t, replay.slot(t).Dir(), "git log --oneline | wc -l"), "1")
 		})
 	}
+}
+
+func TestASlotThatIsWaitedForComesClean(t *testing.T) {
+	t.Parallel()
+	for name, snapshotFirst := range map[string]bool{"snapshot before the wait": true, "snapshot during the wait": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := start(t, project(t, "echo kept >a; echo kept >b"))
+			held := r.slot(t)
+			r.pool.made, r.pool.patience = runtime.NumCPU(), time.Hour
+			sh(t, held.Dir(), "echo edit >a; echo new >c")
+			if snapshotFirst {
+				must(held.Snapshot(t.Context()))
+			}
+			sh(t, held.Dir(), "chmod +x b") // as any other sandboxed process can
+			next := make(chan *Slot)
+			go func() { next <- r.slot(t) }()
+			for queued := 0; queued == 0; runtime.Gosched() {
+				r.pool.mu.Lock()
+				queued = len(r.pool.waiting)
+				r.pool.mu.Unlock()
+			}
+			if !snapshotFirst {
+				must(held.Snapshot(t.Context()))
+			}
+			held.Release()
+			equal(t, <-next, held)
+			holds(t, held, r.tree)
+		})
+	}
+}
+
+func TestSlotsOutnumberCoresWhenAllAreHeld(t *testing.T) {
+	t.Parallel()
+	r, dirs := start(t, project(t, "echo kept >a")), map[string]bool{}
+	for range runtime.NumCPU() + 2 {
+		dirs[r.slot(t).Dir()] = true
+	}
+	equal(t, len(dirs), runtime.NumCPU()+2)
 }

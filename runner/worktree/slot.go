@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // Slot is a folder that holds a checkout, with a throwaway .git in which git works as usual.
@@ -13,10 +14,11 @@ type Slot struct {
 	parent, name string
 
 	checkout       Checkout
-	root           *node  // the files; nil if nothing is known of them
-	gitDir         *node  // the throwaway .git; likewise
-	layer          string // the key of the layer among the files
-	layerSawHidden bool   // it may hold traces of hidden files, so it serves one checkout only
+	root           *node     // the files; nil if nothing is known of them
+	gitDir         *node     // the throwaway .git; likewise
+	layer          string    // the key of the layer among the files
+	layerSawHidden bool      // it may hold traces of hidden files, so it serves one checkout only
+	snapshotAt     time.Time // when the scan of its snapshot began; zero if it has been reset since
 	indexBuffer    []byte
 }
 
@@ -33,9 +35,16 @@ func (s *Slot) Readable() []string {
 
 // Switch makes the slot hold exactly the checkout, whatever was done in it.
 func (s *Slot) Switch(ctx context.Context, checkout Checkout) error {
+	return s.switchSince(ctx, checkout, time.Now())
+}
+
+// switchSince undoes all that was done before it was asked for. A snapshot begun since has seen all of that.
+func (s *Slot) switchSince(ctx context.Context, checkout Checkout, asked time.Time) error {
 	return s.inParent(func(parent folder) error {
-		if err := s.scan(parent); err != nil {
-			return err
+		if !s.snapshotAt.After(asked) {
+			if err := s.scan(parent); err != nil {
+				return err
+			}
 		}
 		return s.reset(ctx, parent, checkout)
 	})
@@ -65,6 +74,7 @@ func (s *Slot) scan(parent folder) error {
 
 // reset follows a scan. If it fails half way, the next one starts from nothing.
 func (s *Slot) reset(ctx context.Context, parent folder, checkout Checkout) error {
+	s.snapshotAt = time.Time{}
 	err := s.resetFiles(ctx, parent, checkout)
 	if err == nil {
 		err = s.resetGitDir(ctx, parent, checkout)

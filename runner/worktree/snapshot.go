@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -17,7 +18,8 @@ const (
 	maxFileSize = 1 << 30
 )
 
-// Snapshot returns the tree of the slot's files. Every process that ran in it must have ended.
+// Snapshot returns the tree of the slot's files. Every process that ran in it must have ended, and
+// none may start before the slot is switched or released.
 // It leaves out .git at any depth, the layer, special files, and new files that are ignored or tool
 // droppings. Hidden files stay as the checkout's tree has them.
 func (s *Slot) Snapshot(ctx context.Context) (string, error) {
@@ -27,9 +29,11 @@ func (s *Slot) Snapshot(ctx context.Context) (string, error) {
 	}
 	found := &survey{slot: s, start: start, edits: edits{}}
 	err = s.inParent(func(parent folder) error {
+		began := time.Now()
 		if err := s.scan(parent); err != nil {
 			return err
 		}
+		s.snapshotAt = began
 		if s.root.changed {
 			return unstorablef("the worktree itself was removed or replaced")
 		}
