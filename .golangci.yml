@@ -1,6 +1,7 @@
 version: "2"
 run:
   tests: true
+  build-tags: [act]
   timeout: 8m
 linters:
   default: standard
