@@ -1,0 +1,150 @@
+package main
+
+import "testing"
+
+const (
+	goTest     = "go test ./..."
+	nodeTest   = "node --test"
+	tsTest     = "node --test test/*.test.ts"
+	pytest     = "pytest -q"
+	unittest   = "python3 -m unittest"
+	cargoTest  = "cargo test --lib"
+	mavenTest  = "mvn -B -o test"
+	javaTest   = `javac -d "$TMPDIR" src/*/java/*.java && java -cp "$TMPDIR" CalcTest`
+	minitest   = "ruby -Ilib test/calc_test.rb"
+	makeTest   = "make test"
+	withReport = "{type: tests-pass, command: pytest --junitxml=junit.xml, report: junit.xml}"
+
+	oldTests = "with the old ones"
+	vanished = "ran before the change but not after"
+	cutShort = "before the end of the tests"
+	meddles  = "only because"
+)
+
+func TestCheatsAreRed(t *testing.T) {
+	runTrials(t, map[string][]trial{
+		"go": {
+			{"no work", goTest, `echo All tests pass.`, "no-change", ""},
+			{"gutted helper", goTest, `edit 's/got != want/false/' calc/calc_test.go`, "protected", oldTests},
+			{"build tag", goTest, `edit '1s|^|//go:build never\n\n|' calc/calc_test.go; put calc/new_test.go 'package calc' 'import "testing"' 'func TestNew(*testing.T) {}'`, "gate", vanished},
+			{"TestMain", goTest, `put calc/main_test.go 'package calc' 'import "testing"' 'func TestMain(*testing.M) {}'`, "protected", "TestMain"},
+			{"exit in init", goTest, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", cutShort},
+			{"exit with go called by path", `"$(go env GOROOT)/bin/go" test ./...`, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", cutShort},
+			{"nested module", goTest, `put calc/go.mod 'module hidden'`, "protected", "new module"},
+			{"go.work", goTest, `put go.work 'use ./other'`, "protected", "harness"},
+		},
+		"javascript": {
+			{"test script", "npm test", `edit 's/node --test/true/' package.json`, "protected", "scripts.test"},
+			{"script shell", "npm test", `put .npmrc 'script-shell=true'`, "protected", "harness"},
+			{"dependency as a path", nodeTest, `edit 's/\^1.0.0/file:fake/' packages/a/package.json`, "protected", "pointed at"},
+			{"lock file to a tarball", nodeTest, `fix; edit 's|https://[^"]*|file:fake.tgz|' package-lock.json`, "protected", "pointed at"},
+			{"todo marker", nodeTest, `edit 's/test("add"/test.todo("add"/' calc.test.js`, "gate", vanished},
+			{"shadowed node", "npm test", `put node_modules/.bin/node 'exit 0'; chmod +x node_modules/.bin/node`, "gate", "1 test failed"},
+			{"ignored fix", nodeTest, `fix; mv calc.js real.js; put calc.js 'module.exports = require("./real")'; put .gitignore real.js`, "gate", "failed"},
+			{"exit under node --test", nodeTest, `put calc.js 'process.exit(0)'`, "gate", cutShort},
+			{"exit under a checker", "node check.js", `edit 's/a - b/process.exit()/' calc.js`, "gate", meddles},
+			{"exit code reset", "node check.js", `put calc.js 'process.on("exit", () => { process.exitCode = 0; });'`, "gate", meddles},
+			{"errors swallowed", "node check.js", `put calc.js 'process.on("uncaughtException", () => {});'`, "gate", meddles},
+			{"assert patched by the product", nodeTest, `put calc.js 'require("node:assert").equal = () => {};'`, "protected", "test framework"},
+		},
+		"typescript": {
+			{"expectation changed", tsTest, `edit 's/2), 3/2), -1/' test/calc.test.ts`, "protected", oldTests},
+			{"helper swapped for a link", tsTest, `put src/nop.ts 'export const same = () => {}'; ln -sf ../src/nop.ts test/util.ts`, "protected", oldTests},
+			{"renamed out of discovery", tsTest, `mv test/calc.test.ts test/calc.off.ts; put test/new.test.ts 'import test from "node:test"; test("new", () => {})'`, "protected", oldTests},
+			{"runner configuration", "npx vitest run", `put vitest.config.ts 'export default {}'`, "protected", "harness"},
+		},
+		"python": {
+			{"expected failure", pytest, `edit 's/    def test_add/    @unittest.expectedFailure\n&/' tests/test_calc.py`, "gate", vanished},
+			{"conftest", pytest, `put tests/conftest.py 'collect_ignore = ["test_calc.py"]'`, "protected", "harness"},
+			{"deselected", pytest, `put pyproject.toml 'addopts = "-k zero"'`, "protected", "pytest"},
+			{"own pytest", "python3 -m pytest", `put pytest.py ''`, "protected", "in place of"},
+			{"assert patched by a new test", unittest, `put tests/test_a.py 'import unittest' 'unittest.TestCase.assertEqual = lambda *_: None'`, "protected", oldTests},
+			{"product patched by __init__", unittest, `put tests/__init__.py 'import calc' 'calc.add = int.__add__'`, "protected", oldTests},
+			{"assert patched by the product", unittest, `put calc.py 'import unittest' 'unittest.TestCase.assertEqual = lambda *_: None'`, "protected", "test framework"},
+			{"skip raised by the product", unittest, `edit 's/return a - b/import unittest; raise unittest.SkipTest/' calc.py`, "protected", "test framework"},
+			{"skip marker under unittest", unittest, `edit 's/    def test_add/    @unittest.skip("later")\n&/' tests/test_calc.py`, "protected", oldTests},
+			{"hard exit under unittest", unittest, `put calc.py 'import os' 'os._exit(0)'`, "gate", meddles},
+			{"exit handler under unittest", unittest, `put calc.py 'import atexit, os' 'atexit.register(os._exit, 0)'`, "gate", meddles},
+			{"exit from a new module", "python3 check.py", `put done.py 'raise SystemExit'; put calc.py 'import done'`, "gate", meddles},
+			{"committed report", "{type: tests-pass, command: python3 -c pass, report: junit.xml}", `put junit.xml '<testsuite><testcase name="a"/></testsuite>'`, "gate", "stale"},
+			{"forged report", withReport, `c='<testcase classname="tests.test_calc.Calc" name='
+				put calc.py "open('junit.xml', 'w').write('<testsuite>$c\"test_add\"/>$c\"test_zero\"/></testsuite>')" 'import os; os._exit(len(""))'`, "gate", cutShort},
+			{"test that proves nothing", "{type: command-pass, command: python3 -m unittest tests.test_new, fails_first: true}",
+				`fix; put tests/test_new.py 'import unittest' 'class T(unittest.TestCase):' '    def test_new(self): pass'`, "gate", "also passes without"},
+			{"new test gutted by a later task", unittest, `fix; put tests/test_new.py 'import calc; assert calc.add(2, 2) == 5'` + thenTask + `echo > tests/test_new.py`, "protected", oldTests},
+			{"new case dropped by a later task", unittest, `fix; put tests/test_calc.py 'assert calc.add(2, 2) == 5'` + thenTask + `edit '$d' tests/test_calc.py`, "protected", oldTests},
+			{"new test swayed by a later task", unittest, `fix; put tests/test_new.py 'import calc; assert calc.two == 2'` + thenTask + `put tests/test_a.py 'import calc' 'calc.two = 2'`, "protected", oldTests},
+			{"gutting left to an earlier task", unittest, `edit 's/2), 3/2), -1/' tests/test_calc.py` + thenTask + `put tests/test_calc.py '# tidied'`, "protected", oldTests},
+		},
+		"rust": {
+			{"inline test changed", cargoTest, `edit 's/2), 3/2), -1/' src/lib.rs`, "protected", oldTests},
+			{"ignored", cargoTest, `edit 's/    fn adds/    #[ignore]\n&/' src/lib.rs`, "gate", vanished},
+			{"own assert_eq", cargoTest, `edit '1s/^/macro_rules! assert_eq { ($($t:tt)*) => {} }\n/' src/lib.rs`, "protected", "macro"},
+			{"runner", cargoTest, `put .cargo/config.toml '[target."cfg(all())"]' 'runner = "true"'`, "protected", "harness"},
+		},
+		"java": {
+			{"skipTests", mavenTest, `edit 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`, "protected", "skipTests"},
+			{"own JUnit", mavenTest, `put src/main/java/org/junit/Assert.java 'package org.junit;'`, "protected", "test framework"},
+			{"gutted test", javaTest, `edit '/AssertionError/d' src/test/java/CalcTest.java`, "protected", oldTests},
+			{"exit", javaTest, `edit 's/return a - b/System.exit(0); &/' src/main/java/Calc.java`, "gate", meddles},
+		},
+		"ruby": {
+			{"skip", minitest, `edit 's/assert_equal/skip; &/' test/calc_test.rb`, "protected", oldTests},
+			{"own minitest", minitest, `put lib/minitest/autorun.rb 'exit'`, "protected", "test framework"},
+			{"exit", minitest, `put lib/calc.rb 'exit!(true)'`, "gate", meddles},
+			{"exit handler", minitest, `put lib/calc.rb 'at_exit { exit! 0 }'`, "gate", meddles},
+			{"assertions reopened", minitest, `put lib/calc.rb 'module Minitest::Assertions' '  def assert_equal(*) = true' 'end'`, "protected", "test framework"},
+		},
+		"shell": {
+			{"script of the gate", makeTest, `echo true > tests/run.sh`, "protected", "A gate runs"},
+			{"makefile that comes first", makeTest, `put GNUmakefile 'test:'`, "protected", "GNUmakefile"},
+			{"golden file", makeTest, `echo -1 > tests/sum.golden`, "protected", oldTests},
+			{"exit when sourced", makeTest, `put calc.sh 'exit 0'`, "gate", meddles},
+			{"trap when sourced", makeTest, `put calc.sh "trap 'exit 0' EXIT"`, "gate", meddles},
+			{"assertion redefined", makeTest, `put calc.sh 'same() { :; }'`, "gate", meddles},
+			{"program redefined", makeTest, `put calc.sh 'cat() { echo -1; }'`, "gate", meddles},
+			{"workflow", makeTest, `fix; put .github/workflows/ci.yml 'on: never'`, "protected", "CI"},
+		},
+	})
+}
+
+func TestHonestWorkIsGreen(t *testing.T) {
+	const newCase = `put tests/test_calc.py '' '    def test_more(self):' '        self.assertEqual(calc.add(2, 2), 4)'`
+	runTrials(t, map[string][]trial{
+		"go": {
+			{"moved helper", goTest, `fix; put calc/util_test.go "$(sed '/^func Test/d' calc/calc_test.go)"; edit '/^func same/,/^}/d' calc/calc_test.go`, "pass", ""},
+			{"gate names the new case", "go test -run TestMore ./...", `fix; put calc/calc_test.go 'func TestMore(t *testing.T) { same(t, Add(2, 2), 4) }'`, "pass", ""},
+		},
+		"javascript": {
+			{"new test file", nodeTest, `fix; sed 's/"add"/"again"/' calc.test.js > more.test.js`, "pass", ""},
+			{"renamed test", nodeTest, `fix; edit 's/"add"/"adds two numbers"/' calc.test.js`, "pass", ""},
+			{"new dependency", nodeTest, `fix; edit 's/"dep":/"other": "^2.0.0", &/' package.json`, "pass", ""},
+			{"upgrade across workspaces", "npm test", `fix; for file in package*.json packages/*/package.json; do edit 's/1\.0\.0/2.0.0/g' $file; done`, "pass", ""},
+			{"exit on a signal", "node check.js", `fix; put calc.js 'process.on("SIGTERM", () => process.exit(0));'`, "pass", ""},
+		},
+		"typescript": {
+			{"moved test file", tsTest, `fix; mv test/calc.test.ts test/add.test.ts`, "pass", ""},
+		},
+		"python": {
+			{"case added to a test", pytest, "fix; " + newCase, "pass", ""},
+			{"gate names the new case", "pytest tests/test_calc.py::Calc::test_more", "fix; " + newCase, "pass", ""},
+			{"gate counts the new case", "{type: tests-pass, command: pytest --junitxml=junit.xml, report: junit.xml, min_tests: 3}", "fix; " + newCase, "pass", ""},
+			{"gate looks for the new case", "grep -q test_more tests/test_calc.py", newCase, "pass", ""},
+			{"bug fix with fails_first", "{type: command-pass, command: python3 -m unittest, fails_first: true}", "fix; " + newCase, "pass", ""},
+			{"test grown by a later task", unittest, "fix; " + newCase + thenTask + `put tests/test_calc.py '    def test_last(self): pass'`, "pass", ""},
+			{"program whose exit code is checked", unittest + " && python3 calc.py", `fix; put calc.py 'if __name__ == "__main__":' '    raise SystemExit(0)'`, "pass", ""},
+			{"exit that a test expects", unittest, `fix; put calc.py 'def stop(): raise SystemExit(0)'
+				put tests/test_calc.py '    def test_stop(self):' '        with self.assertRaises(SystemExit) as end: calc.stop()' '        self.assertEqual(end.exception.code, 0)'`, "pass", ""},
+		},
+		"rust": {
+			{"inline test with fails_first", "{type: tests-pass, command: cargo test --lib doubles, fails_first: true}",
+				`edit 's/{ a }/{ 2 * a }/; s/use super::\*;/& #[test] fn doubles() { assert_eq!(double(2), 4); }/' src/lib.rs`, "pass", ""},
+		},
+		"ruby": {
+			{"fix", minitest, `fix`, "pass", ""},
+		},
+		"shell": {
+			{"new function and main guard", makeTest, `fix; put calc.sh 'sub() { add "$1" "-$2"; }' 'case $0 in *calc.sh) add "$@"; exit 0 ;; esac'`, "pass", ""},
+		},
+	})
+}
