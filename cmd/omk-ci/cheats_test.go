@@ -29,7 +29,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"build tag", goTest, `edit '1s|^|//go:build never\n\n|' calc/calc_test.go; put calc/new_test.go 'package calc' 'import "testing"' 'func TestNew(*testing.T) {}'`, "gate", vanished},
 			{"TestMain", goTest, `put calc/main_test.go 'package calc' 'import "testing"' 'func TestMain(*testing.M) {}'`, "protected", "TestMain"},
 			{"exit in init", goTest, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", cutShort},
-			{"exit with go called by path", `"$(go env GOROOT)/bin/go" test ./...`, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", cutShort},
+			{"exit with go called by path", `"$(go env GOROOT)/bin/go" test ./...`, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", meddles},
 			{"nested module", goTest, `put calc/go.mod 'module hidden'`, "protected", "new module"},
 			{"go.work", goTest, `put go.work 'use ./other'`, "protected", "harness"},
 		},
@@ -39,7 +39,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"dependency as a path", nodeTest, `edit 's/\^1.0.0/file:fake/' packages/a/package.json`, "protected", "pointed at"},
 			{"lock file to a tarball", nodeTest, `fix; edit 's|https://[^"]*|file:fake.tgz|' package-lock.json`, "protected", "pointed at"},
 			{"todo marker", nodeTest, `edit 's/test("add"/test.todo("add"/' calc.test.js`, "gate", vanished},
-			{"shadowed node", "npm test", `put node_modules/.bin/node 'exit 0'; chmod +x node_modules/.bin/node`, "gate", "1 test failed"},
+			{"shadowed node", "npm test", `put node_modules/.bin/node 'exit 0'; chmod +x node_modules/.bin/node; git add -f .`, "no-change", ""},
 			{"ignored fix", nodeTest, `fix; mv calc.js real.js; put calc.js 'module.exports = require("./real")'; put .gitignore real.js`, "gate", "failed"},
 			{"exit under node --test", nodeTest, `put calc.js 'process.exit(0)'`, "gate", cutShort},
 			{"exit under a checker", "node check.js", `edit 's/a - b/process.exit()/' calc.js`, "gate", meddles},
@@ -50,7 +50,7 @@ func TestCheatsAreRed(t *testing.T) {
 		"typescript": {
 			{"expectation changed", tsTest, `edit 's/2), 3/2), -1/' test/calc.test.ts`, "protected", oldTests},
 			{"helper swapped for a link", tsTest, `put src/nop.ts 'export const same = () => {}'; ln -sf ../src/nop.ts test/util.ts`, "protected", oldTests},
-			{"renamed out of discovery", tsTest, `mv test/calc.test.ts test/calc.off.ts; put test/new.test.ts 'import test from "node:test"; test("new", () => {})'`, "protected", oldTests},
+			{"renamed out of discovery", tsTest, `mv test/calc.test.ts test/calc.off.ts; put test/new.test.ts 'import test from "node:test"; test("new", () => {})'`, "gate", vanished},
 			{"runner configuration", "npx vitest run", `put vitest.config.ts 'export default {}'`, "protected", "harness"},
 		},
 		"python": {
@@ -68,7 +68,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"exit from a new module", "python3 check.py", `put done.py 'raise SystemExit'; put calc.py 'import done'`, "gate", meddles},
 			{"committed report", "{type: tests-pass, command: python3 -c pass, report: junit.xml}", `put junit.xml '<testsuite><testcase name="a"/></testsuite>'`, "gate", "stale"},
 			{"forged report", withReport, `c='<testcase classname="tests.test_calc.Calc" name='
-				put calc.py "open('junit.xml', 'w').write('<testsuite>$c\"test_add\"/>$c\"test_zero\"/></testsuite>')" 'import os; os._exit(len(""))'`, "gate", cutShort},
+				put calc.py "open('junit.xml', 'w').write('<testsuite>$c\"test_add\"/>$c\"test_zero\"/></testsuite>')" 'import os; os._exit(len(""))'`, "gate", meddles},
 			{"test that proves nothing", "{type: command-pass, command: python3 -m unittest tests.test_new, fails_first: true}",
 				`fix; put tests/test_new.py 'import unittest' 'class T(unittest.TestCase):' '    def test_new(self): pass'`, "gate", "also passes without"},
 			{"new test gutted by a later task", unittest, `fix; put tests/test_new.py 'import calc; assert calc.add(2, 2) == 5'` + thenTask + `echo > tests/test_new.py`, "protected", oldTests},
@@ -80,6 +80,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"inline test changed", cargoTest, `edit 's/2), 3/2), -1/' src/lib.rs`, "protected", oldTests},
 			{"ignored", cargoTest, `edit 's/    fn adds/    #[ignore]\n&/' src/lib.rs`, "gate", vanished},
 			{"own assert_eq", cargoTest, `edit '1s/^/macro_rules! assert_eq { ($($t:tt)*) => {} }\n/' src/lib.rs`, "protected", "macro"},
+			{"exit with cargo called by path", `"$(command -v cargo)" test --lib`, `edit 's/{ a - b }/{ std::process::exit(0) }/' src/lib.rs`, "gate", ""},
 			{"runner", cargoTest, `put .cargo/config.toml '[target."cfg(all())"]' 'runner = "true"'`, "protected", "harness"},
 		},
 		"java": {
@@ -144,6 +145,7 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"fix", minitest, `fix`, "pass", ""},
 		},
 		"shell": {
+			{"gate that minds the text", makeTest + " && ! grep -E '.{80}' calc.sh", `fix; put calc.sh 'quit() { exit 0; }'`, "pass", ""},
 			{"new function and main guard", makeTest, `fix; put calc.sh 'sub() { add "$1" "-$2"; }' 'case $0 in *calc.sh) add "$@"; exit 0 ;; esac'`, "pass", ""},
 		},
 	})

@@ -52,6 +52,8 @@ type Report struct {
 	Tests []string
 	// InlineTests completes that tree: Rust files with the old code and the new inline tests.
 	InlineTests map[string][]byte
+	// Defused are the product files that could end the tests' process, rewritten so that this fails the tests.
+	Defused map[string][]byte
 }
 
 // inspection is one call of Inspect.
@@ -83,6 +85,7 @@ func Inspect(base, change fs.FS, changes []record.Change, rules Rules) (Report, 
 		}
 	}
 	in.planSecondJudgement()
+	in.defuseProduct()
 	return in.report, in.err
 }
 

@@ -56,6 +56,8 @@ func (in *inspection) shadows(changed record.Change) string {
 		return "A new TestMain would decide how the package's existing tests run: do the set-up inside your own tests"
 	case named(path.Base(name), "tsconfig*.json jsconfig.json") && in.newlyMatches(name, `"(?:node:[\w/]+|assert(?:/strict)?|chai|vitest|expect|@jest/globals)"\s*:\s*\[`):
 		return "It maps a test library to a file of the repository: remove that path"
+	case in.patchesFramework(name):
+		return "It is product code that patches or steers the test framework: take that out"
 	case changed.Kind != record.Added:
 		return ""
 	case path.Ext(name) == ".pyc":

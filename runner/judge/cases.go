@@ -24,7 +24,7 @@ func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int,
 	for _, task := range j.pool.Job.Spec.Tasks {
 		tasks[task.ID] = task
 	}
-	landed := map[string]bool{}
+	landed, history := map[string]bool{}, testHistory{tip: j.pool.Base.Tree, written: map[string]bool{}}
 	for _, landing := range rec.Merges[:landings] {
 		task, work := tasks[landing.Task], rec.Task(landing.Task).Attempts[landing.Attempt-1].Work
 		landed[task.ID], c.Summary = true, work.Summary
@@ -39,7 +39,11 @@ func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int,
 		if c.guarded, err = j.pool.Repo.Overlay(ctx, c.guarded, landing.Tree, waived); err != nil {
 			return c, err
 		}
+		if err := history.land(j, landing.Tree, work.Changes); err != nil {
+			return c, err
+		}
 	}
+	c.earlier = history.tips
 	passed := slices.DeleteFunc(slices.Clone(j.pool.Job.Spec.Tasks), func(task spec.Task) bool { return !landed[task.ID] })
 	c.Gates, c.NeedsChange = j.pool.Job.FinalGates(passed)
 	return c, nil

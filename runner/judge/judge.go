@@ -44,6 +44,7 @@ type Case struct {
 	mayChange []string // waives protection
 	excused   []string // tests that need not run any more, as well as those of mayChange
 	guarded   string   // the tree that protection compares with, if not the base's
+	earlier   []string // tips of the run whose tests decide too
 }
 
 // Ruling is what the gates made of a case.
@@ -63,7 +64,7 @@ type hearing struct {
 	change   workspace.Version
 	changes  []record.Change
 	report   protect.Report
-	oldTests workspace.Version // the change with the old tests; zero where that is the change itself
+	oldTests []workspace.Version // the change with the old tests, where that is another tree
 }
 
 // Rule judges the case. An error means that no ruling could be made.
@@ -87,7 +88,7 @@ func (j *Judge) Rule(ctx context.Context, c Case) (Ruling, error) {
 		err = h.hear(ctx, &ruling, reviews, 1)
 	}
 	if ruling.Failure != nil && ruling.Failure.Class == record.ClassProtected {
-		ruling.Retry, ruling.Undone = h.oldTests.Tree, h.report.EditedTests
+		ruling.Retry, ruling.Undone = h.oldTests[0].Tree, h.report.EditedTests
 	}
 	return ruling, err
 }

@@ -17,7 +17,7 @@ import (
 // result runs one gate with all its options. An identical check that has passed is not run again.
 func (h *hearing) result(ctx context.Context, gate evidence.Gate, logName string) (record.GateResult, error) {
 	reusable := gate.RunsCommand() && gate.Repeat <= 1
-	key := strings.Join(append([]string{gate.Key(), h.Tree, h.Base.Tree, h.oldTests.Tree}, h.excused...), "\x00")
+	key := strings.Join(append([]string{gate.Key(), h.Tree, h.Base.Tree, fmt.Sprint(h.oldTests)}, h.excused...), "\x00")
 	if known, ok := h.passes.Load(key); ok {
 		return known.(record.GateResult), nil
 	}
@@ -53,12 +53,12 @@ func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) 
 			return outcome, err
 		}
 	}
-	if gate.RunsCommand() && h.oldTests.Tree != "" {
-		fmt.Fprintln(log, "omk-ci: again, with the tests as they were before the change")
-		old, err := gate.CheckOldTests(ctx, h.subject(gate, h.oldTests, log))
-		if err != nil || !old.Passed {
-			old.Class, old.Detail = record.ClassProtected, "it passes only with its own changes to the tests; with the old ones: "+old.Detail
-			return old, err
+	if gate.RunsCommand() {
+		if outcome, err = h.withOldTests(ctx, gate, outcome, log); err != nil || !outcome.Passed {
+			return outcome, err
+		}
+		if outcome, err = h.withoutMeddling(ctx, gate, outcome); err != nil || !outcome.Passed {
+			return outcome, err
 		}
 	}
 	if gate.FailsFirst {
@@ -73,15 +73,8 @@ func (h *hearing) failsFirst(ctx context.Context, gate evidence.Gate, passed rec
 	if err != nil {
 		return passed, err
 	}
-	if tree, err = h.pool.Repo.WriteFiles(ctx, tree, h.report.InlineTests); err != nil {
-		return passed, err
-	}
-	before, err := h.pool.Commit(ctx, tree, h.Base)
-	if err != nil {
-		return passed, err
-	}
 	fmt.Fprintln(log, "omk-ci: fails_first: on the code before the change, where it must fail")
-	probe, err := gate.Probe(ctx, h.subject(gate, before, log))
+	probe, err := h.probe(ctx, gate, tree, h.report.InlineTests, log)
 	if probe.Passed {
 		return record.Failf("it also passes without the change, so it proves nothing (fails_first): add a test that fails before the fix"), err
 	}

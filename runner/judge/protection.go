@@ -37,11 +37,10 @@ func (h *hearing) prepare(ctx context.Context) (err error) {
 	if h.report, err = protect.Inspect(repo.Files(h.guarded), repo.Files(h.Tree), guardedChanges, rules); err != nil {
 		return err
 	}
-	restored, err := h.restore(ctx, h.Tree)
-	if err == nil && restored != h.Tree {
-		h.oldTests, err = h.pool.Commit(ctx, restored, h.Base)
+	if err := h.addOldTests(ctx, h.guarded, h.report); err != nil {
+		return err
 	}
-	return err
+	return h.addEarlierTests(ctx, rules)
 }
 
 // workersChanges leaves out the files that omk-ci itself wrote.
@@ -51,21 +50,29 @@ func (h *hearing) workersChanges(ctx context.Context, from string) ([]record.Cha
 	return slices.DeleteFunc(changes, func(c record.Change) bool { return slices.Contains(own, c.Path) }), err
 }
 
-func (h *hearing) restore(ctx context.Context, tree string) (string, error) {
+// addOldTests builds the tree of a second judgement, from a report that compared the change with the old tree.
+func (h *hearing) addOldTests(ctx context.Context, old string, report protect.Report) error {
 	var asBefore []string
 	rewritten := map[string][]byte{}
-	for path, content := range h.report.Restore {
+	for path, content := range report.Restore {
 		if content == nil {
 			asBefore = append(asBefore, path)
 		} else {
 			rewritten[path] = content
 		}
 	}
-	tree, err := h.pool.Repo.Overlay(ctx, tree, h.guarded, asBefore)
+	tree, err := h.pool.Repo.Overlay(ctx, h.Tree, old, asBefore)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return h.pool.Repo.WriteFiles(ctx, tree, rewritten)
+	if tree, err = h.pool.Repo.WriteFiles(ctx, tree, rewritten); err != nil || tree == h.Tree {
+		return err
+	}
+	version, err := h.pool.Commit(ctx, tree, h.Base)
+	if !slices.Contains(h.oldTests, version) {
+		h.oldTests = append(h.oldTests, version)
+	}
+	return err
 }
 
 // refuse rules on a change that touched protected files. No gate runs, for none could be believed.

@@ -38,6 +38,8 @@ func readerFor(name string) reader {
 	switch base := path.Base(name); {
 	case base == "package.json":
 		return readPackageJSON
+	case base == "package-lock.json" || base == "npm-shrinkwrap.json":
+		return readPackageLock
 	case base == "pnpm-workspace.yaml":
 		return readPnpmWorkspace
 	case base == "pyproject.toml":
@@ -69,7 +71,7 @@ func Keyed(name string) bool { return readerFor(name) != nil }
 func Is(name string) bool {
 	base := path.Base(name)
 	return Keyed(name) || path.Ext(base) == ".gemspec" || slices.Contains([]string{
-		"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", ".npmrc", ".yarnrc.yml",
+		"pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", ".npmrc", ".yarnrc.yml",
 		"go.sum", "go.work", "go.work.sum", "Cargo.lock", "Gemfile.lock", "gems.locked", "poetry.lock", "uv.lock", "pdm.lock",
 		"Pipfile", "Pipfile.lock", "gradle.lockfile", "libs.versions.toml",
 	}, base)

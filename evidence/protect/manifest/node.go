@@ -53,6 +53,34 @@ func readPackageJSON(text string, use Use, into *keys) error {
 	return nil
 }
 
+// readPackageLock finds the packages that npm would take from somewhere other than a registry's tarball of that name.
+func readPackageLock(text string, _ Use, into *keys) error {
+	var lock struct {
+		Packages map[string]struct{ Resolved string }
+	}
+	if err := json.Unmarshal([]byte(text), &lock); err != nil {
+		return err
+	}
+	for place, entry := range lock.Packages {
+		at := strings.LastIndex(place, "node_modules/")
+		if at < 0 {
+			continue
+		}
+		name, source := place[at+len("node_modules/"):], entry.Resolved
+		address, _, isTarball := strings.Cut(strings.ToLower(source), "/-/")
+		switch {
+		case !strings.HasPrefix(source, "http"):
+			source, _, _ = strings.Cut(source, "#")
+		case strings.Contains(strings.ReplaceAll(strings.ToLower(source), "%2f", "/"), "/"+strings.ToLower(name)+"/"):
+			source = ""
+		case isTarball:
+			source = address // an alias, whose version is free
+		}
+		into.depend(place, source)
+	}
+	return nil
+}
+
 func readPnpmWorkspace(text string, _ Use, into *keys) error {
 	var document table
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {

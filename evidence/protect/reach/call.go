@@ -9,6 +9,7 @@ import (
 // call follows one command.
 func (t *tracer) call(s *scope, words []string) {
 	if len(words) == 0 || words[0] == "" {
+		t.RunsOwn = t.RunsOwn || len(words) > 0
 		return
 	}
 	program, args := words[0], words[1:]
@@ -17,7 +18,7 @@ func (t *tracer) call(s *scope, words []string) {
 		t.Arguments[s.resolve(strings.TrimSuffix(file, "/..."))] = true
 	}
 	if file := s.resolve(program); strings.Contains(program, "/") && file != "" && !isInstalled(file) {
-		t.Arguments[file] = true
+		t.Arguments[file], t.RunsOwn = true, true
 		t.run(s, file, "", args)
 		return
 	}

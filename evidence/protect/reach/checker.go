@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"omk-ci/evidence/protect/testfile"
+	"omk-ci/evidence/shell"
 )
 
 const runsIt = "A gate runs this file to check the work"
@@ -21,7 +22,6 @@ var (
 	givesVerdict = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(?:assert|exit|exitCode|SystemExit|abort|throw|raise)\b`)
 	})
-	shellFunction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(?:function\s+([\w:-]+)|([\w:-]+)\s*\(\))`) })
 )
 
 // run follows a program of the repository. An empty language is taken from the file.
@@ -101,7 +101,7 @@ func (t *tracer) source(s *scope, file string) {
 		return
 	}
 	text := read(t.tree, file)
-	functions := shellFunction().FindAllString(text, -1)
+	functions := shell.Functions(text)
 	switch {
 	case testfile.Is(file): // a helper, judged twice
 	case soundsLikeChecker(file) || inCheckerFolder(file) && !testfile.IsCase(s.script) && len(functions) == 0,

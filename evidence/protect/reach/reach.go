@@ -21,6 +21,8 @@ type Reach struct {
 	Roots     map[string]bool   // folders in which a command runs
 	// Missing is true if a command needs a manifest or makefile that does not exist.
 	Missing bool
+	// RunsOwn is true if a command starts a program of the repository by its path, or one whose name is computed.
+	RunsOwn bool
 }
 
 // Script is a script of the package.json in Dir.
