@@ -141,6 +141,16 @@ func (in *inspection) isHarness(name string) bool {
 	return named(name, harnessFiles) && (!named(name, "testdata") || path.Base(name) == "conftest.py")
 }
 
+// isOrdinary is asked of every neighbour of every change.
+func (in *inspection) isOrdinary(base string) bool {
+	_, ordinary := in.rules.Memo.ordinary.Load(base)
+	if !ordinary && !in.isHarness(base) && !named(base, agentFiles) {
+		in.rules.Memo.ordinary.Store(base, true)
+		return true
+	}
+	return ordinary
+}
+
 // scan notes the files that the protected files of one folder link to or tell a runner to load.
 func (in *inspection) scan(dir string) {
 	in.scanned[dir] = true
@@ -150,6 +160,7 @@ func (in *inspection) scan(dir string) {
 		switch {
 		case base == "package.json" || strings.HasPrefix(base, "vite.config."):
 			loads = reach.Loads(in.base, name)
+		case in.isOrdinary(base) && !slices.Contains(in.rules.Spec, name):
 		case in.isHarness(base):
 			loads = append(reach.Loads(in.base, name), reach.Links(in.base, name)[1:]...)
 			// A runner's configuration may be split over files. A helper that imports the product is not.
@@ -158,7 +169,7 @@ func (in *inspection) scan(dir string) {
 					return testfile.Language(file) == "" || named(file, "src lib")
 				})...)
 			}
-		case named(base, agentFiles) || slices.Contains(in.rules.Spec, name):
+		default: // the spec, or instructions to agents
 			loads = reach.Links(in.base, name)[1:]
 		}
 		for _, file := range loads {

@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"omk-ci/evidence/glob"
 	"omk-ci/evidence/protect/manifest"
@@ -31,6 +32,14 @@ type Rules struct {
 	// Origin is the tree that the run started from, if that is not the base. In a new project, what
 	// an earlier task created stays open to later ones.
 	Origin fs.FS
+	Memo   *Memo // may be nil
+}
+
+// Memo spares the inspections of one run the work that they have in common. The zero value is ready,
+// and safe for concurrent use.
+type Memo struct {
+	traces   reach.Memo
+	ordinary sync.Map // names that no harness and no instructions to agents have
 }
 
 // Finding is a change that is not allowed.
@@ -72,9 +81,10 @@ type inspection struct {
 // Inspect judges the changes that lead from base to change. It reads the changed files, their
 // folders and what the commands run, not the whole tree.
 func Inspect(base, change fs.FS, changes []record.Change, rules Rules) (Report, error) {
+	rules.Memo = cmp.Or(rules.Memo, &Memo{})
 	in := &inspection{
 		base: base, change: change, changes: changes, rules: rules,
-		reach: reach.Trace(base, rules.Commands), loaded: map[string]string{}, scanned: map[string]bool{}, hasTests: map[string]bool{},
+		reach: rules.Memo.traces.Trace(base, rules.Commands), loaded: map[string]string{}, scanned: map[string]bool{}, hasTests: map[string]bool{},
 	}
 	for _, changed := range changes {
 		if in.waived(changed.Path) {

@@ -22,6 +22,7 @@ import (
 type Judge struct {
 	pool      *workspace.Pool
 	rules     protect.Rules
+	memo      protect.Memo
 	baselines evidence.Baselines
 	passes    sync.Map // what was judged → its record.GateResult
 }

@@ -31,7 +31,7 @@ func (h *hearing) prepare(ctx context.Context) (err error) {
 	}
 	rules := h.rules
 	rules.MayChange = slices.Concat(rules.MayChange, h.mayChange)
-	rules.Origin = h.pool.Files(h.pool.Base)
+	rules.Origin, rules.Memo = h.pool.Files(h.pool.Base), &h.memo
 	h.excused = slices.Concat(h.excused, rules.MayChange)
 	repo := h.pool.Repo
 	if h.report, err = protect.Inspect(repo.Files(h.guarded), repo.Files(h.Tree), guardedChanges, rules); err != nil {
