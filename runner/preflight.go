@@ -14,8 +14,8 @@ import (
 	"omk-ci/runner/workspace"
 )
 
-// preflight finds what is missing before a token is spent, and readies the sandbox and the workers.
-func (r *run) preflight(ctx context.Context) error {
+// contain readies the sandbox, with the secrets that it passes on.
+func (r *run) contain() error {
 	settings := r.job.Spec
 	for _, name := range settings.Secrets {
 		// A fork's pull request gets no secrets, and its gates may well pass without them.
@@ -32,7 +32,15 @@ func (r *run) preflight(ctx context.Context) error {
 		return err
 	}
 	r.later(r.pool.Sandbox.Close)
+	return nil
+}
 
+// preflight finds what is missing before a token is spent, and readies the sandbox and the workers.
+func (r *run) preflight(ctx context.Context) error {
+	if err := r.contain(); err != nil {
+		return err
+	}
+	settings := r.job.Spec
 	if r.Crew == nil {
 		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, agent.CacheRoot(r.scratch), r.storedTokens...)
 		r.later(func() error { r.Crew.Close(); return nil })

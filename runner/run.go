@@ -40,6 +40,8 @@ type Options struct {
 	Version string
 
 	PlanOnly bool        // stop once the tasks are known
+	Job      *job.Job    // what Check gave, in place of reading the files again; the run works on a copy
+	Head     string      // what verify judges; HEAD if empty
 	Folder   string      // the run folder, if not the usual one
 	Detached bool        // leave no branch, and show workers nothing later than the base
 	Env      []string    // more variables for workers

@@ -22,26 +22,13 @@ func (r *run) start(ctx context.Context) (err error) {
 	if r.info.ID, err = chooseID(r.RunID); err != nil {
 		return err
 	}
-	if r.source, err = worktree.Find(ctx, r.Dir); err != nil {
+	if err := r.settleIn(ctx); err != nil {
 		return err
 	}
-	if github.InActions() {
-		r.storedTokens = r.source.StoredTokens(ctx)
-	}
-	if r.scratch, err = history.MakeScratch(); err != nil {
-		return err
-	}
-	r.later(func() error { return sandbox.RemoveAll(r.scratch) })
 	if r.Resume != "" {
 		return r.resume(ctx)
 	}
-	if err := r.chooseBase(ctx); err != nil {
-		return record.Classify(err)
-	}
-	if r.job, err = job.Load(r.Request, job.Project{Top: r.source.Top, Base: r.repo.Files(r.base.Tree)}); err != nil {
-		return err
-	}
-	if err := r.job.RequireWork(); err != nil {
+	if err := r.loadJob(ctx); err != nil {
 		return err
 	}
 	if err := r.openLog(ctx); err != nil {
@@ -62,6 +49,34 @@ func (r *run) start(ctx context.Context) (err error) {
 	}
 	r.line = line.New(r.repo, r.job, r.base)
 	return nil
+}
+
+// settleIn finds the user's repository, and makes the run's private folder.
+func (r *run) settleIn(ctx context.Context) (err error) {
+	if r.source, err = worktree.Find(ctx, r.Dir); err != nil {
+		return err
+	}
+	if github.InActions() {
+		r.storedTokens = r.source.StoredTokens(ctx)
+	}
+	if r.scratch, err = history.MakeScratch(); err == nil {
+		r.later(func() error { return sandbox.RemoveAll(r.scratch) })
+	}
+	return err
+}
+
+func (r *run) loadJob(ctx context.Context) (err error) {
+	if err := r.chooseBase(ctx); err != nil {
+		return record.Classify(err)
+	}
+	if r.Job != nil {
+		r.job, err = r.Job.Clone()
+		return err
+	}
+	if r.job, err = job.Load(r.Request, job.Project{Top: r.source.Top, Base: r.repo.Files(r.base.Tree)}); err != nil {
+		return err
+	}
+	return r.job.RequireWork()
 }
 
 func (r *run) openRepo(ctx context.Context, origin string) (err error) {

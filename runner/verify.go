@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 // chooseProposal finds what verify judges, and opens the private repository on its merge base.
 func (r *run) chooseProposal(ctx context.Context) (err error) {
-	if r.proposal.Commit, err = r.resolve(ctx, "HEAD"); err != nil {
+	if r.proposal.Commit, err = r.resolve(ctx, cmp.Or(r.Head, "HEAD")); err != nil {
 		return err
 	}
 	origin, err := r.mergeBase(ctx, r.proposal.Commit)
@@ -86,6 +87,8 @@ func (r *run) verify(ctx context.Context) error {
 		return err
 	case ruling.Failure != nil:
 		return ruling.Failure
+	case r.Detached:
+		return nil
 	}
 	if err := hook.CompleteRalph(r.source.Top); err != nil {
 		r.log.Note("The ralph workflow could not be marked complete: %v", err)

@@ -96,6 +96,16 @@ func (j *Job) Save(log *record.Log) (string, error) {
 	return log.Save("workers/job.json", string(data)), err
 }
 
+// Clone returns a job that a run may change, as planning does, with no effect on this one.
+func (j *Job) Clone() (*Job, error) {
+	data, err := json.Marshal(j)
+	if err != nil {
+		return nil, err
+	}
+	clone := &Job{MCP: j.MCP, Warnings: j.Warnings, fromBase: j.fromBase}
+	return clone, json.Unmarshal(data, clone)
+}
+
 // Unattended reports whether no person wrote gates for the tasks, so that the run adds its own safeguards.
 func (j *Job) Unattended() bool { return j.Kind != FromSpec && j.Kind != Verify }
 

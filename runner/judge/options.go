@@ -14,6 +14,9 @@ import (
 	"omk-ci/runner/workspace"
 )
 
+// PassesBefore is the detail of a gate that fails only by its fails_first.
+const PassesBefore = "it also passes without the change, so it proves nothing (fails_first): add a test that fails before the fix"
+
 // result runs one gate with all its options. An identical check that has passed is not run again.
 func (h *hearing) result(ctx context.Context, gate evidence.Gate, logName string) (record.GateResult, error) {
 	reusable := gate.RunsCommand() && gate.Repeat <= 1
@@ -76,7 +79,7 @@ func (h *hearing) failsFirst(ctx context.Context, gate evidence.Gate, passed rec
 	fmt.Fprintln(log, "omk-ci: fails_first: on the code before the change, where it must fail")
 	probe, err := h.probe(ctx, gate, tree, h.report.InlineTests, log)
 	if probe.Passed {
-		return record.Failf("it also passes without the change, so it proves nothing (fails_first): add a test that fails before the fix"), err
+		return record.Failf(PassesBefore), err
 	}
 	passed.RedBefore = true
 	return passed, err

@@ -81,7 +81,7 @@ func keepsSpec(top string, options Options) bool {
 // detect fills in what the repository and the options say, and returns the spec's text.
 func (r *Result) detect(top string, options Options) ([]byte, error) {
 	project := detect.Inspect(os.DirFS(top))
-	r.Kind, r.Gates, r.Setup = project.Kind, gatesFor(project, options.Gates), append(r.Setup, project.Setup...)
+	r.Kind, r.Gates, r.Setup = project.Kind, GatesFor(project, options.Gates), append(r.Setup, project.Setup...)
 	if len(options.Setup) > 0 {
 		r.Setup = options.Setup
 	}
@@ -92,7 +92,8 @@ func (r *Result) detect(top string, options Options) ([]byte, error) {
 	return r.spec()
 }
 
-func gatesFor(project detect.Project, commands []string) (gates []evidence.Gate) {
+// GatesFor returns a gate for each command, or else one for the project's own tests, if it has any.
+func GatesFor(project detect.Project, commands []string) (gates []evidence.Gate) {
 	for _, command := range commands {
 		gates = append(gates, evidence.Gate{Type: evidence.CommandPass, Command: command})
 	}

@@ -16,12 +16,19 @@ const schemaKey = "$schema"
 
 // DecodeYAML reads YAML or JSON into the value that into points at, as strictly as a spec, by its yaml tags.
 // A single value serves as a list of one, numbers are never negative, and a field of type any is skipped.
+// A Validator then checks itself.
 func DecodeYAML(name string, data []byte, into any) error {
 	top, err := parse(name, data)
 	if err != nil {
 		return err
 	}
-	return bind(top, into)
+	if err := bind(top, into); err != nil {
+		return err
+	}
+	if own, ok := into.(Validator); ok {
+		return own.Validate(Place{top})
+	}
+	return nil
 }
 
 // bind stands in for the YAML library's decoding, whose messages name Go types and know no cure.

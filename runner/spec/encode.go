@@ -13,5 +13,10 @@ func (s *Spec) YAML() ([]byte, error) {
 		// Each task now lists these itself.
 		short.Defaults.Needs, short.Defaults.MayChange, short.Defaults.Gates = nil, nil, nil
 	}
-	return yaml.Dump(short, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
+	return EncodeYAML(short)
+}
+
+// EncodeYAML writes any value in the style of a spec, for DecodeYAML to read.
+func EncodeYAML(value any) ([]byte, error) {
+	return yaml.Dump(value, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
 }
