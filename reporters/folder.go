@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 
@@ -37,26 +38,28 @@ func WriteFolder(dir string, r *record.Record) error {
 		{record.PlanFile, markdown.WritePlan},
 	}
 	return errors.Join(iter.Map(outputs, func(o *output) error {
-		if err := o.write(root, r); err != nil {
-			return fmt.Errorf("write %s: %w", o.name, err)
-		}
-		return nil
+		return replace(root, o.name, func(w io.Writer) error { return o.report(w, r, root.FS()) })
 	})...)
 }
 
-// write renames a finished file into place, so that no reader sees half of one. It does not sync: the
-// event log can give every report again.
-func (o *output) write(root *os.Root, r *record.Record) error {
-	if err := root.MkdirAll(path.Dir(o.name), 0o755); err != nil {
+// replace renames a finished file into place, so that no reader sees half of one. It does not sync: the
+// event log, or a batch's journal, can give every report again.
+func replace(root *os.Root, name string, render func(io.Writer) error) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("write %s: %w", name, err)
+		}
+	}()
+	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
-	temporary := o.name + "." + rand.Text() + ".tmp"
+	temporary := name + "." + rand.Text() + ".tmp"
 	file, err := root.Create(temporary)
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(o.report.buffered(file, r, root.FS()), file.Close()); err == nil {
-		err = root.Rename(temporary, o.name)
+	if err = errors.Join(buffered(file, render), file.Close()); err == nil {
+		err = root.Rename(temporary, name)
 	}
 	if err != nil {
 		return errors.Join(err, root.Remove(temporary))

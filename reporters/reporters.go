@@ -27,14 +27,18 @@ func Render(format string, w io.Writer, r *record.Record, files fs.FS) error {
 		"json":     state(""),
 	}[format]
 	if !ok {
-		return fmt.Errorf("unknown report format %q: use junit, markdown, html or json", format)
+		return unknownFormat(format)
 	}
-	return report.buffered(w, r, files)
+	return buffered(w, func(w io.Writer) error { return report(w, r, files) })
 }
 
-func (report reporter) buffered(w io.Writer, r *record.Record, files fs.FS) error {
+func unknownFormat(format string) error {
+	return fmt.Errorf("unknown report format %q: use junit, markdown, html or json", format)
+}
+
+func buffered(w io.Writer, render func(io.Writer) error) error {
 	buffer := bufio.NewWriterSize(w, 64<<10)
-	if err := report(buffer, r, files); err != nil {
+	if err := render(buffer); err != nil {
 		return err
 	}
 	return buffer.Flush()

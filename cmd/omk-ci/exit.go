@@ -34,7 +34,7 @@ func exitCodeOf(err error) exitCode {
 
 func verdictCode(verdict record.Verdict) exitCode {
 	switch verdict {
-	case record.VerdictPass:
+	case record.VerdictPass, record.VerdictUndecided:
 		return exitPass
 	case record.VerdictFail:
 		return exitFail

@@ -21,6 +21,7 @@ type cli struct {
 	Plan    planCmd    `cmd:"" help:"Check a spec, list or goal and show its graph, without running a task."`
 	Verify  verifyCmd  `cmd:"" help:"Judge HEAD, whoever made it, by the final gates and protection."`
 	Replay  replayCmd  `cmd:"" help:"Prove a run again from its archive, offline."`
+	Batch   batchCmd   `cmd:"" help:"Try a suite of specs many times, and decide on the pass rates."`
 
 	Runs   runsCmd   `cmd:"" help:"List the runs of this repository."`
 	Status statusCmd `cmd:"" help:"Show where a run stands."`

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 
+	"omk-ci/batch"
 	"omk-ci/reporters"
 	"omk-ci/runner/history"
 )
@@ -14,12 +15,22 @@ type reportCmd struct {
 }
 
 func (*reportCmd) Help() string {
-	return "Example:\n\n  omk-ci report run.tar.zst --format html > report.html"
+	return "RUN may also be the folder of a batch.\n\nExample:\n\n  omk-ci report run.tar.zst --format html > report.html"
 }
 
 func (c *reportCmd) Run() error {
+	if c.JSON {
+		c.Format = "json"
+	}
+	if batch.IsBatch(c.Ref) {
+		stored, err := batch.Open(c.Ref)
+		if err != nil {
+			return err
+		}
+		return reporters.RenderBatch(c.Format, os.Stdout, stored.Batch)
+	}
 	return c.with(func(run *history.Run) error {
-		if c.JSON || c.Format == "json" {
+		if c.Format == "json" {
 			return printJSON(run.Summary())
 		}
 		return reporters.Render(c.Format, os.Stdout, run.Record, run.Files())

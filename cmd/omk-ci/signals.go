@@ -25,7 +25,7 @@ func exitWith(ctx context.Context, verdict record.Verdict) error {
 	if code, signalled := errors.AsType[exitCode](context.Cause(ctx)); signalled && verdict == record.VerdictCancelled {
 		return code
 	}
-	if verdict == record.VerdictPass {
+	if verdictCode(verdict) == exitPass {
 		return nil
 	}
 	return verdictCode(verdict)

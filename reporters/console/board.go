@@ -102,10 +102,13 @@ func (b *board) progress() string {
 	if b.tasks == 0 {
 		return ""
 	}
+	return fmt.Sprintf("%s %d/%d tasks · %d running", bar(len(b.ended), b.tasks), len(b.ended), b.tasks, len(b.rows))
+}
+
+func bar(done, total int) string {
 	const cells = 16
-	filled := min(cells*len(b.ended)/b.tasks, cells)
-	return fmt.Sprintf("%s%s %d/%d tasks · %d running",
-		strings.Repeat("━", filled), strings.Repeat("┄", cells-filled), len(b.ended), b.tasks, len(b.rows))
+	filled := min(cells*done/total, cells)
+	return strings.Repeat("━", filled) + strings.Repeat("┄", cells-filled)
 }
 
 func tokens(count int64) string {

@@ -33,6 +33,7 @@ type Progress struct {
 	files fs.FS
 	queue []entry
 	board board
+	view  func(now time.Time, width, height int, colours palette) []string // the live lines
 }
 
 // entry is a line that stays, and the log whose end follows it.
@@ -49,6 +50,7 @@ func start(out io.Writer, window window, colours palette) *Progress {
 		out: out, window: window, colours: colours,
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
 	}
+	p.view = p.board.draw
 	go p.loop()
 	return p
 }
@@ -64,10 +66,15 @@ func (p *Progress) SetFiles(files fs.FS) {
 func (p *Progress) Observe(e record.Event, r *record.Record) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.queue = append(p.queue, narrator{p.colours, p.window != nil}.tell(e, r)...)
+	p.enqueue(narrator{p.colours, p.window != nil}.tell(e, r)...)
 	if p.window != nil {
 		p.board.update(e, r)
-	} else if len(p.queue) > 0 {
+	}
+}
+
+// enqueue is called under the lock. A terminal gets the lines with its next frame, and a log at once.
+func (p *Progress) enqueue(entries ...entry) {
+	if p.queue = append(p.queue, entries...); p.window == nil && len(p.queue) > 0 {
 		select {
 		case p.wake <- struct{}{}:
 		default:
@@ -115,7 +122,7 @@ func (p *Progress) print(live bool) {
 	p.queue = nil
 	if live {
 		width, height := p.window()
-		view = p.board.draw(time.Now(), width, height, p.colours)
+		view = p.view(time.Now(), width, height, p.colours)
 	}
 	p.mu.Unlock()
 

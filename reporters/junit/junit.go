@@ -25,7 +25,16 @@ const (
 
 // Write renders a suite for each task and one for the final check, with a case for each gate.
 func Write(w io.Writer, r *record.Record, files fs.FS) error {
-	document := report{r, files}.build()
+	return write(w, wording.Name(r), r.Updated.Sub(r.Started).Seconds(), report{r, files}.suites())
+}
+
+func write(w io.Writer, name string, took float64, suites []junit.Testsuite) error {
+	document := junit.Testsuites{Name: name, Time: seconds(took)}
+	for i, suite := range suites {
+		suite.ID = i
+		document.AddSuite(suite)
+	}
+	document.Skipped = 0 // the schema has no such attribute on the root
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
 	}
@@ -37,7 +46,7 @@ type report struct {
 	files fs.FS
 }
 
-func (r report) build() junit.Testsuites {
+func (r report) suites() []junit.Testsuite {
 	var suites []junit.Testsuite
 	for _, task := range r.Tasks {
 		suites = append(suites, r.taskSuite(task))
@@ -49,14 +58,7 @@ func (r report) build() junit.Testsuites {
 		suites = slices.Insert(suites, 0, r.runSuite())
 	}
 	r.introduce(&suites[0])
-
-	document := junit.Testsuites{Name: wording.Name(r.Record), Time: seconds(r.Updated.Sub(r.Started).Seconds())}
-	for i, suite := range suites {
-		suite.ID = i
-		document.AddSuite(suite)
-	}
-	document.Skipped = 0 // the schema has no such attribute on the root
-	return document
+	return suites
 }
 
 // explainedBy reports whether the run's first cause is already a red case.
@@ -216,7 +218,9 @@ type suite struct {
 
 func newSuite(name string, started time.Time, took time.Duration) *suite {
 	s := &suite{Testsuite: junit.Testsuite{Name: name, Time: seconds(took.Seconds())}, uses: map[string]int{}}
-	s.SetTimestamp(started.UTC())
+	if !started.IsZero() {
+		s.SetTimestamp(started.UTC())
+	}
 	return s
 }
 

@@ -35,11 +35,17 @@ func labelled(label, value string) string {
 
 func (s summary) notices() string {
 	var text strings.Builder
-	for _, notice := range wording.Notices(s.Record) {
-		fmt.Fprintf(&text, "- **%s:** %s\n", notice.Label, wording.Join(": ", Prose(notice.Text), wording.List(notice.Items, s.items, Code)))
-	}
+	text.WriteString(noticeList(wording.Notices(s.Record), s.items))
 	if banners := wording.Banners(s.Record); len(banners) > 0 {
 		fmt.Fprintf(&text, "- **modes:** %s\n", wording.List(banners, wording.ListLimit, Prose))
+	}
+	return text.String()
+}
+
+func noticeList(notices []wording.Notice, items int) string {
+	var text strings.Builder
+	for _, notice := range notices {
+		fmt.Fprintf(&text, "- **%s:** %s\n", notice.Label, wording.Join(": ", Prose(notice.Text), wording.List(notice.Items, items, Code)))
 	}
 	return text.String()
 }

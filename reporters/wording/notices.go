@@ -25,12 +25,7 @@ func Notices(r *record.Record) []Notice {
 	for _, note := range r.Notes {
 		notices = append(notices, Notice{Label: "note", Text: Line(note, LineWidth)})
 	}
-	if r.Run.Scripted {
-		notices = append(notices, Notice{Label: "scripted model", Text: "its replies came from a file"})
-	}
-	if !r.Run.Sandboxed {
-		notices = append(notices, Notice{Label: "not sandboxed", Text: "workers and gates could reach whatever the user can"})
-	}
+	notices = append(notices, conditions(r.Run.Scripted, r.Run.Sandboxed)...)
 	var ignored []string
 	for _, task := range r.Tasks {
 		if task.Ignored {
@@ -42,6 +37,16 @@ func Notices(r *record.Record) []Notice {
 	}
 	if edited := r.EditedTests(); len(edited) > 0 {
 		notices = append(notices, Notice{Label: "edited tests", Items: edited})
+	}
+	return notices
+}
+
+func conditions(scripted, sandboxed bool) (notices []Notice) {
+	if scripted {
+		notices = append(notices, Notice{Label: "scripted model", Text: "its replies came from a file"})
+	}
+	if !sandboxed {
+		notices = append(notices, Notice{Label: "not sandboxed", Text: "workers and gates could reach whatever the user can"})
 	}
 	return notices
 }

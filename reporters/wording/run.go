@@ -116,7 +116,11 @@ func Cost(usage record.Usage, prices *record.Prices) string {
 	if prices == nil {
 		return ""
 	}
-	if cost := prices.Cost(usage); cost == 0 || cost >= 0.01 {
+	return dollars(prices.Cost(usage))
+}
+
+func dollars(cost float64) string {
+	if cost == 0 || cost >= 0.01 {
 		return fmt.Sprintf("$%.2f", cost)
 	}
 	return "under $0.01"
