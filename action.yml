@@ -4,7 +4,7 @@ branding: {icon: check-circle, color: green}
 
 inputs:
   command:
-    description: run, verify or replay.
+    description: run, verify, replay, batch or batch merge.
     default: run
   api-key:
     description: The key of Kimi's API, from a secret. With none, only command workers can run.
@@ -59,6 +59,19 @@ inputs:
   agents:
     description: For replay, true also runs Kimi again on the recorded replies.
 
+  suite:
+    description: For batch, the suite.
+  out:
+    description: For batch and batch merge, the folder of the results. A merge with none is not uploaded.
+  trials:
+    description: For batch, how often to try each case.
+  shard:
+    description: For batch, the part of the trials to run, as I/N.
+  baseline:
+    description: For batch and batch merge, an earlier results.json. Doing worse than it fails.
+  shards:
+    description: For batch merge, the shards' folders, one path or glob a line.
+
   upload:
     description: false keeps the archive and reports from being uploaded, as GitHub Enterprise Server needs.
     default: "true"
@@ -90,7 +103,7 @@ inputs:
 
 outputs:
   verdict:
-    description: pass, fail, error or cancelled. Empty if the input was refused.
+    description: pass, fail, error or cancelled, or undecided for a shard. Empty if the input was refused.
     value: ${{ steps.run.outputs.verdict }}
   class:
     description: The kind of cause behind a red verdict.
@@ -116,6 +129,9 @@ outputs:
   junit:
     description: The path of the JUnit report.
     value: ${{ steps.run.outputs.junit }}
+  results:
+    description: For a batch, the path of results.json.
+    value: ${{ steps.run.outputs.results }}
   reproduced:
     description: For replay, whether the proof came out as recorded.
     value: ${{ steps.run.outputs.reproduced }}
@@ -188,6 +204,7 @@ runs:
         KIMI_API_KEY: ${{ inputs.api-key || env.KIMI_API_KEY }}
         INSTALLED_KIMI: ${{ steps.survey.outputs.kimi }}
         OPERAND: ${{ inputs.run }}
+        OPERAND_GLOBS: ${{ inputs.shards }}
         OMK_FLAG_SPEC: ${{ inputs.spec }}
         OMK_FLAG_GOAL: ${{ inputs.goal }}
         OMK_FLAG_GOAL_FILE: ${{ inputs.goal-file }}
@@ -201,6 +218,11 @@ runs:
         OMK_FLAG_SANDBOX: ${{ inputs.sandbox }}
         OMK_FLAG_ARCHIVE: ${{ inputs.archive }}
         OMK_FLAG_DIGEST: ${{ inputs.digest }}
+        OMK_FLAG_SUITE: ${{ inputs.suite }}
+        OMK_FLAG_OUT: ${{ inputs.out }}
+        OMK_FLAG_TRIALS: ${{ inputs.trials }}
+        OMK_FLAG_SHARD: ${{ inputs.shard }}
+        OMK_FLAG_BASELINE: ${{ inputs.baseline }}
         OMK_LINES_GATE: ${{ inputs.gate }}
         OMK_LINES_SETUP: ${{ inputs.setup }}
         OMK_LINES_MAY_CHANGE: ${{ inputs.may-change }}
@@ -231,7 +253,7 @@ runs:
     - name: Comment
       id: comment
       if: >-
-        always() && inputs.comment == 'true' && steps.run.outputs.dir
+        always() && inputs.comment == 'true' && steps.run.outputs.dir && steps.run.outputs.verdict != 'undecided'
         && (inputs.comment-on || github.event.pull_request || github.event.issue.pull_request)
       continue-on-error: true
       shell: bash

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"omk-ci/evidence/record"
 	"omk-ci/runner"
@@ -74,7 +73,8 @@ func (p *plan) run(ctx context.Context) error {
 		return err
 	}
 	defer sandbox.RemoveAll(scratch) //nolint:errcheck // it cannot change the verdict
-	crew := runner.NewCrew(p.ModelScript, p.secrets(), filepath.Join(scratch, "kimi"))
+	secrets, tokens := p.secrets()
+	crew := runner.NewCrew(p.ModelScript, secrets, agent.CacheRoot(scratch), tokens...)
 	defer crew.Close()
 
 	f, err := openFolder(cmp.Or(p.Out, defaultFolder(p.batch.Name)), scratch, p.batch)
@@ -106,8 +106,7 @@ func (p *plan) stop(ctx context.Context, cause error) {
 		p.batch.Verdict, p.batch.Cause = record.VerdictCancelled, "the batch was cancelled"
 		return
 	}
-	p.batch.Verdict, p.batch.Class = record.VerdictError, record.Classify(cause).Class
-	p.batch.Cause = runner.Redactor(p.secrets()).String(cause.Error())
+	p.batch.Verdict, p.batch.Class, p.batch.Cause = record.VerdictError, record.Classify(cause).Class, cause.Error()
 }
 
 // checkAgents finds a missing Kimi or key before any trial. MCP servers need a worktree, and wait for one.

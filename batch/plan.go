@@ -37,6 +37,7 @@ type cell struct {
 	variant string
 	result  *record.Case
 	options runner.Options
+	tokens  []string // that its checkout holds
 }
 
 func newPlan(options Options) (p *plan, err error) {
@@ -113,7 +114,7 @@ func (p *plan) checkCase(ctx context.Context, c suite.Case) (row []*cell, err er
 		if result.Fingerprint, err = fingerprint(checked); err != nil {
 			return nil, err
 		}
-		row = append(row, &cell{variant: variant.Name, result: result, options: options})
+		row = append(row, &cell{variant: variant.Name, result: result, options: options, tokens: checked.StoredTokens})
 	}
 	return row, nil
 }
@@ -132,12 +133,13 @@ func fingerprint(checked runner.Checked) (string, error) {
 }
 
 // secrets lists those of every case, for one gateway carries the traffic of all.
-func (p *plan) secrets() (names []string) {
+func (p *plan) secrets() (names, tokens []string) {
 	for _, c := range p.cells {
-		names = append(names, c.options.Job.Spec.Secrets...)
+		names, tokens = append(names, c.options.Job.Spec.Secrets...), append(tokens, c.tokens...)
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	slices.Sort(tokens)
+	return slices.Compact(names), slices.Compact(tokens)
 }
 
 // todo lists this shard's trials that have yet to be judged: the first of every case before any second,

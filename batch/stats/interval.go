@@ -4,7 +4,11 @@
 // Nothing here is random: the same counts in the same order give the same figures.
 package stats
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
 
 // Alpha is how often an interval may miss, and how often a comparison may raise a false alarm.
 const Alpha = 0.05
@@ -43,19 +47,28 @@ func Mean(cases []Count) float64 {
 	return sum / float64(len(cases))
 }
 
-// Clustered is the interval of Mean: Agresti and Coull's, with each case's rate as one observation.
-//
-// It adds about two cases that always pass and two that always fail. Without them, a few cases that
-// happen to agree would have no spread, and so an interval of no width.
+// Clustered is the interval of Mean, with each case's rate as one observation. Where every case always
+// passes or always fails, it is Clopper and Pearson's exact interval over the cases.
 func Clustered(cases []Count) [2]float64 {
-	if len(cases) == 0 {
-		return [2]float64{0, 1}
-	}
-	n, sum, squares := float64(len(cases))+z*z, z*z/2, z*z/2
+	passed := lowerBound(cases, func(c Count) int { return c.Passed })
+	return [2]float64{passed, 1 - lowerBound(cases, func(c Count) int { return c.Failed })}
+}
+
+// lowerBound adds one case that has none of the outcome: without it, a few cases that happen to agree
+// would give an interval of no width. The mean of these rates under uniformly random weights is close
+// to the beta distribution of the same mean and variance, whose quantile is the bound.
+func lowerBound(cases []Count, outcome func(Count) int) float64 {
+	var sum, squares float64
 	for _, c := range cases {
-		sum, squares = sum+c.Rate(), squares+c.Rate()*c.Rate()
+		rate := float64(outcome(c)) / float64(c.Trials())
+		sum, squares = sum+rate, squares+rate*rate
 	}
-	centre := sum / n
-	margin := z * math.Sqrt((squares/n-centre*centre)/n)
-	return [2]float64{max(centre-margin, 0), min(centre+margin, 1)}
+	if sum == 0 {
+		return 0
+	}
+	n := float64(len(cases) + 1)
+	mean := sum / n
+	variance := (squares/n - mean*mean) / (n + 1)
+	size := mean*(1-mean)/variance - 1
+	return mathext.InvRegIncBeta(mean*size, (1-mean)*size, Alpha/2)
 }

@@ -176,12 +176,19 @@ func TestExamplesUnderAct(t *testing.T) {
 	log = s.act(false, "cmd/omk-ci/testdata/act/replay.yml", "workflow_dispatch", `{"inputs": {"archive": "`+archive+`"}}`, githubtest.Token)
 	s.require(log, "verdict fail, reproduced true")
 
+	t.Log("Two shards stay green and quiet, and their merge fails the job and comments.")
+	s.write("suite.yaml", "trials: 2\ncases: [{spec: case.yaml}]")
+	s.write("case.yaml", "agent: {command: touch $OMK_TRIAL}\ntasks: [{id: a, prompt: p, retries: 0, gates: [{type: command-pass, command: test -e 1}]}]")
+	s.require(s.act(false, "cmd/omk-ci/testdata/act/batch.yml", "workflow_dispatch", `{}`, githubtest.Token), "shard undecided, merge fail")
+	s.require(s.sh("rm suite.yaml case.yaml; ls ../artifacts"), "omk-ci-batch-suite-shard-2-of-2")
+	s.require(s.server.Comments()[1].Body, "1 of 2 trials passed")
+
 	t.Log("A goal and a labelled issue each become a pull request.")
 	s.sh("git checkout -q main")
 	s.act(true, "examples/workflows/goal.yml", "workflow_dispatch", `{"inputs": {"goal": "Keep \"$(notes)\""}}`, githubtest.Token)
 	s.act(true, "examples/workflows/issue.yml", "issues", `{"label": {"name": "omk"}, "issue": {"number": 3, "title": "Add notes"}}`, githubtest.Token)
 	pulls := s.server.Pulls()
-	if len(pulls) != 2 || pulls[0].Title != `Keep "$(notes)"` || pulls[1].Title != "Add notes" || s.server.Comments()[1].Number != 3 {
+	if len(pulls) != 2 || pulls[0].Title != `Keep "$(notes)"` || pulls[1].Title != "Add notes" || s.server.Comments()[2].Number != 3 {
 		t.Fatalf("%+v\n%+v", pulls, s.server.Comments())
 	}
 	s.require(pulls[1].Body, "PASS", "Closes #3")

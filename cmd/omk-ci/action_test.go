@@ -47,9 +47,10 @@ func readAction(t *testing.T) (action actionFile) {
 // flagVariables names the variable by which scripts/action/call.sh passes each flag of the commands.
 func flagVariables(commands []string) map[string]string {
 	variables := map[string]string{}
-	for _, command := range kong.Must(&cli{}).Model.Children {
+	for _, command := range kong.Must(&cli{}).Model.Leaves(false) {
+		name := strings.TrimSuffix(command.Path(), " run") // the default subcommand
 		for _, flag := range command.Flags {
-			if !slices.Contains(commands, command.Name) || flag.Name == "json" {
+			if !slices.Contains(commands, name) || flag.Name == "json" {
 				continue
 			}
 			kind := "OMK_FLAG_"
@@ -66,7 +67,7 @@ func flagVariables(commands []string) map[string]string {
 
 func TestInputsOfTheActionAgreeWithTheFlags(t *testing.T) {
 	offered := regexp.MustCompile(`(?m)^commands="(.*)"`).FindStringSubmatch(readProjectFile(t, "scripts/action/survey.sh"))[1]
-	commandsOf := map[string][]string{"run": strings.Fields(offered), "comment": {"comment"}, "pr": {"pr"}}
+	commandsOf := map[string][]string{"run": strings.Split(offered, ", "), "comment": {"comment"}, "pr": {"pr"}}
 	for _, step := range readAction(t).Runs.Steps {
 		flags := flagVariables(commandsOf[step.ID])
 		for name := range step.Env {
@@ -116,10 +117,10 @@ func TestInputsReachOmkCIAsTheyWereTyped(t *testing.T) {
 	call.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "PROGRAM=printf", "COMMAND=[%s]", "OPERAND=-x *",
 		"OMK_FLAG_GOAL=--a \"b\" $(c)\n'd'", "OMK_FLAG_RUN_ID=", "OMK_LINES_MAY_CHANGE=**\r\n \n a\\b c\n",
-		"OMK_SWITCH_DIRTY=true", "OMK_SWITCH_NO_MODES=false",
+		"OMK_SWITCH_DIRTY=true", "OMK_SWITCH_NO_MODES=false", "OPERAND_GLOBS=batch_m*ge.go\r\n\nno such*\n",
 	}
 	got, err := call.CombinedOutput()
-	want := "[--goal=--a \"b\" $(c)\n'd'][--may-change=**][--may-change= a\\b c][--dirty=true][--][-x *]"
+	want := "[--goal=--a \"b\" $(c)\n'd'][--may-change=**][--may-change= a\\b c][--dirty=true][--][-x *][batch_merge.go][no such*]"
 	if string(got) != want || err != nil {
 		t.Errorf("got  %s (%v)\nwant %s", got, err, want)
 	}

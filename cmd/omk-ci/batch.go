@@ -59,20 +59,21 @@ func (c *batchRunCmd) Run(ctx context.Context) (err error) {
 	}
 	if c.Shard != nil {
 		if options.Shard, err = batch.ParseShard(*c.Shard); err != nil {
-			return err
+			return refuse(err)
 		}
 	}
 	ctx, progress := untilSignal(ctx), console.NewBatch(os.Stderr)
 	options.Watcher = progress
 	result, err := batch.Run(ctx, options)
 	if progress.Close(); err != nil {
-		return err
+		return refuse(err)
 	}
 	return reportBatch(ctx, result, c.JSON)
 }
 
 // reportBatch prints a batch that has ended, and gives its exit code. A closed stdout does not change that.
 func reportBatch(ctx context.Context, result batch.Result, asJSON bool) error {
+	warnOf(workflowStep(asJSON).ReportBatch(result.Batch, result.Dir))
 	summary := os.Stdout
 	if asJSON {
 		summary = os.Stderr

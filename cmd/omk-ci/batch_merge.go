@@ -20,7 +20,7 @@ func (*batchMergeCmd) Help() string {
 func (c *batchMergeCmd) Run(ctx context.Context) error {
 	result, err := batch.Merge(batch.MergeOptions{Shards: c.Shards, Out: c.Out, Baseline: c.Baseline})
 	if err != nil {
-		return err
+		return refuse(err)
 	}
 	return reportBatch(ctx, result, c.JSON)
 }

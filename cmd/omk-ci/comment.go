@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 
+	"omk-ci/batch"
 	"omk-ci/reporters/github"
 	"omk-ci/runner/history"
 )
@@ -29,11 +30,18 @@ func (*commentCmd) Help() string {
 
   GITHUB_TOKEN=TOKEN GITHUB_REPOSITORY=OWNER/NAME omk-ci comment --pr 12
 
-It also reads GITHUB_API_URL and GITHUB_EVENT_PATH.
+RUN may be the folder of a batch. It also reads GITHUB_API_URL and GITHUB_EVENT_PATH.
 Exit codes: 0 posted, whatever the verdict, or a fork's read-only token; 2 bad input; 3 not posted.`
 }
 
 func (c *commentCmd) Run(ctx context.Context) error {
+	if batch.IsBatch(c.Ref) {
+		stored, err := batch.Open(c.Ref)
+		if err != nil {
+			return err
+		}
+		return c.post(ctx, "batch\n"+stored.Name, func(env github.Env) string { return env.BatchBody(stored.Batch, c.ArtifactURL) })
+	}
 	return c.with(func(run *history.Run) error {
 		return c.post(ctx, run.Run.Name, func(env github.Env) string { return env.Body(run.Record, run.Files(), c.ArtifactURL) })
 	})

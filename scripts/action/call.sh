@@ -3,10 +3,11 @@
 #   OMK_FLAG_RUN_ID=x     --run-id=x
 #   OMK_LINES_GATE=a\nb   --gate=a --gate=b
 #   OMK_SWITCH_DIRTY=true --dirty=true
+# OPERAND_GLOBS holds more operands, one path or glob a line.
 # Empty values are left out. omk-ci checks the rest.
 set -euo pipefail
 
-args=("$COMMAND")
+read -ra args <<<"$COMMAND"
 for name in ${!OMK_FLAG_*} ${!OMK_LINES_*} ${!OMK_SWITCH_*}; do
 	value=${!name}
 	unset "$name"
@@ -22,7 +23,10 @@ for name in ${!OMK_FLAG_*} ${!OMK_LINES_*} ${!OMK_SWITCH_*}; do
 	*) args+=("$flag=$value") ;;
 	esac
 done
-[[ -z ${OPERAND:-} ]] || args+=(-- "$OPERAND")
+[[ -z ${OPERAND:-}${OPERAND_GLOBS:-} ]] || args+=(-- ${OPERAND:+"$OPERAND"})
+IFS=$'\r\n'
+# shellcheck disable=SC2206 # split at line ends only, and expanded as globs
+args+=(${OPERAND_GLOBS:-})
 [[ -z ${INSTALLED_KIMI:-} ]] || export OMK_KIMI=$INSTALLED_KIMI
 
 # A cancelled job signals only this process, so omk-ci must be it.

@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-commands="run verify replay"
-if [[ ! $COMMAND =~ ^(${commands// /|})$ ]]; then
+commands="run, verify, replay, batch, batch merge"
+if [[ ! $COMMAND =~ ^(${commands//, /|})$ ]]; then
 	echo "::error title=omk-ci::The input 'command' must be one of: $commands."
 	exit 2
 fi

@@ -1,0 +1,6 @@
+tasks:
+  - id: answer
+    prompt: Write the word "farewell" into answer.txt.
+    retries: 0
+    gates:
+      - {type: file-contains, path: answer.txt, pattern: farewell}
