@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -49,16 +51,16 @@ func main() {
 
 func execute(args []string) int {
 	dropEmptySettings()
-	parser := kong.Must(&cli{},
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(grammarFor(args),
 		kong.Name("omk-ci"),
 		kong.Description("Runs coding agents in parallel worktrees, and lets evidence gates decide the result."),
 		kong.Vars{"version": "omk-ci " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
 	command, err := parser.Parse(args)
 	if err == nil {
 		err = command.Run()
@@ -67,6 +69,22 @@ func execute(args []string) int {
 		printSafely(os.Stderr, "omk-ci: "+err.Error())
 	}
 	return int(exitCodeOf(err))
+}
+
+// grammarFor returns a cli that has only what the first argument names, if it names anything. Reading the
+// flags of all commands would take a quarter of the time of hook, which Kimi calls on every prompt.
+func grammarFor(args []string) any {
+	all := reflect.TypeFor[cli]()
+	version, _ := all.FieldByName("Version")
+	if slices.Equal(args, []string{"--version"}) {
+		return reflect.New(reflect.StructOf([]reflect.StructField{version})).Interface()
+	}
+	for field := range all.Fields() {
+		if _, isCommand := field.Tag.Lookup("cmd"); isCommand && strings.ToLower(field.Name) == args[0] {
+			return reflect.New(reflect.StructOf([]reflect.StructField{version, field})).Interface()
+		}
+	}
+	return &cli{}
 }
 
 // dropEmptySettings makes an empty variable mean "not set", as an unset Action input arrives empty.
