@@ -11,7 +11,7 @@ GO_BUILD    = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -
 LINTER     := golangci-lint=2.12.2
 ACT        := act=0.2.87 actionlint=1.7.12
 
-.PHONY: build install tools test test-action race lint demo dist clean
+.PHONY: build install tools test test-action race lint bench demo dist clean
 
 build:
 	$(GO_BUILD) -o bin/omk-ci ./cmd/omk-ci
@@ -39,6 +39,12 @@ lint:
 	@$(WITH_TOOLS); command -v golangci-lint >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(LINTER)
 	go vet ./...
 	$(WITH_TOOLS) golangci-lint run ./...
+
+# BENCH picks benchmarks by name. See docs/performance.md.
+BENCH      ?= .
+BENCHFLAGS ?= -short
+bench: build
+	go test ./cmd/omk-ci/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h $(BENCHFLAGS) -binary "$(CURDIR)/bin/omk-ci"
 
 demo: build
 	@scripts/demo.sh
