@@ -22,6 +22,8 @@ type Cell struct {
 	// Publish makes this box's home and caches the seed of that name when it closes.
 	// Only a box that runs nothing but trusted code may have it.
 	Publish bool
+	// SeesHidden marks the box of a hidden gate. NoUserBuildCache has nothing to keep from it.
+	SeesHidden bool
 }
 
 // Box runs commands that share one tree, home and temp folder.
@@ -40,7 +42,7 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare a home folder: %w", err)
 	}
-	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, s.homes.env(home), s.host.specEnv)}
+	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, s.homes.env(home, cell), s.host.specEnv)}
 	if s.policy == nil {
 		return b, nil
 	}
@@ -48,7 +50,11 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 	if cell.Dir != "" {
 		writable = append(writable, resolve(cell.Dir))
 	}
-	if b.confinement, err = s.policy.confine(home.dir, slices.Concat(cell.Read, home.seeds), writable); err != nil {
+	readable := slices.Concat(cell.Read, home.seeds)
+	if s.homes.withheld { // otherwise the policy grants it to all
+		readable = append(readable, s.homes.buildCacheFor(cell)...)
+	}
+	if b.confinement, err = s.policy.confine(home.dir, readable, writable); err != nil {
 		return nil, errors.Join(fmt.Errorf("prepare the sandbox: %w", err), s.homes.discard(home))
 	}
 	return b, nil

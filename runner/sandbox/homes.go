@@ -16,6 +16,7 @@ type homes struct {
 	dir            string
 	self           string // this program, which serves the Go build cache
 	userBuildCache string // or ""
+	withheld       bool   // that cache is only for boxes that see hidden files
 
 	mu     sync.Mutex
 	places []*place
@@ -50,10 +51,11 @@ func newHomes(dir string, h *host, c Config) (*homes, error) {
 	if err != nil {
 		return nil, err
 	}
-	hs := &homes{dir: dir, self: self, seeds: map[string][]string{"": {first}}}
-	if cache := h.goBuildCache(); !c.NoUserBuildCache && h.usable(cache) {
-		hs.userBuildCache = cache
-		h.allow(cache)
+	hs := &homes{dir: dir, self: self, withheld: c.NoUserBuildCache, seeds: map[string][]string{"": {first}}}
+	if cache := h.goBuildCache(); h.usable(cache) && exists(cache) {
+		if hs.userBuildCache = resolve(cache); !hs.withheld {
+			h.allow(cache)
+		}
 	}
 	h.readable = append(h.readable, resolve(self), hs.gitConfig()) // even if they lie in the checkout
 	if err := os.WriteFile(hs.gitConfig(), []byte(gitConfig), 0o600); err != nil {
@@ -109,16 +111,22 @@ func (hs *homes) discard(h *home) error {
 	return nil
 }
 
-func (hs *homes) env(h *home) []string {
+// buildCacheFor returns the user's build cache if the cell may read it, or else nothing.
+func (hs *homes) buildCacheFor(cell Cell) []string {
+	if hs.userBuildCache == "" || hs.withheld && !cell.SeesHidden {
+		return nil
+	}
+	return []string{hs.userBuildCache}
+}
+
+func (hs *homes) env(h *home, cell Cell) []string {
 	layers := []string{filepath.Join(h.dir, goBuildCache)}
 	for _, seed := range h.seeds {
 		if layer := filepath.Join(seed, goBuildCache); exists(layer) {
 			layers = append(layers, layer)
 		}
 	}
-	if hs.userBuildCache != "" {
-		layers = append(layers, hs.userBuildCache)
-	}
+	layers = append(layers, hs.buildCacheFor(cell)...)
 	return []string{
 		"HOME=" + h.dir,
 		"TMPDIR=" + h.temp,

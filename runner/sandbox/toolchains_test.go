@@ -40,6 +40,20 @@ func TestGoBuildsOfflineFromWarmCaches(t *testing.T) {
 	}
 }
 
+func TestAWithheldBuildCacheIsOnlyForHiddenGates(t *testing.T) {
+	cache := resolve(writeFiles(t, t.TempDir(), map[string]string{"entry": "compiled"}))
+	t.Setenv("GOCACHE", cache)
+	s := newSandbox(t, Config{NoUserBuildCache: true})
+	for _, seesHidden := range []bool{true, false} { // the second box takes the place of the first
+		b := openBox(t, s, Cell{SeesHidden: seesHidden})
+		read := succeeds(t, b, "cat "+cache+"/entry 2>/dev/null || true") == "compiled"
+		if layered := strings.Contains(b.Getenv("GOCACHEPROG"), cache); read != seesHidden || layered != seesHidden {
+			t.Errorf("sees hidden files: %v; reads the cache: %v; builds on it: %v", seesHidden, read, layered)
+		}
+		must(t, b.Close())
+	}
+}
+
 func TestLockFilesChooseWhatIsLent(t *testing.T) {
 	for _, name := range []string{"CARGO_HOME", "npm_config_cache", "NPM_CONFIG_CACHE"} {
 		t.Setenv(name, "")
