@@ -15,7 +15,7 @@ import (
 
 const (
 	maxExpanded = 4 * textfile.MaxSize // with every alias written out
-	maxItems    = 1_000_000            // each takes some 200 bytes before any can be looked at
+	maxItems    = 500_000              // each takes some 600 bytes before any can be looked at
 	mergeKey    = "<<"
 )
 
@@ -26,8 +26,8 @@ func parse(name string, data []byte) (place, error) {
 		return place{}, err
 	}
 	top := place{file: name, text: string(text)}
-	if strings.Count(top.text, ",")+strings.Count(top.text, "- ") > maxItems {
-		return place{}, top.problem("the file has more list items than the limit of 1,000,000", "split it into smaller files")
+	if countItems(top.text) > maxItems {
+		return place{}, top.problem("the file has more keys and list items than the limit of 500,000", "split it into smaller files")
 	}
 	if json.Valid(text) {
 		top.node, err = parseJSON(top.text)
@@ -39,6 +39,14 @@ func parse(name string, data []byte) (place, error) {
 	}
 	_, err = inspect(top, map[*yaml.Node]int{})
 	return top, err
+}
+
+// countItems counts the marks that can start a key or a list item, in text too: the parser has no limit of its own.
+func countItems(text string) (count int) {
+	for _, mark := range []string{",", ":", "[", "- ", "-\t", "-\n", "? ", "?\t", "?\n"} {
+		count += strings.Count(text, mark)
+	}
+	return count
 }
 
 func parseYAML(file place) (*yaml.Node, error) {

@@ -112,3 +112,10 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestTooManyLinesAreRefused(t *testing.T) {
+	_, err := Parse("tasks.md", []byte("- [ ] a"+strings.Repeat("\n", maxLines+1)))
+	if err == nil || !strings.Contains(err.Error(), "limit of 500,000") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -25,6 +25,8 @@ type List struct {
 	lines    []int // of each task
 }
 
+const maxLines = 500_000 // each takes some 100 bytes, even an empty one
+
 // Parse reads a list from the bytes of its file. A list in which every task is ticked is valid.
 func Parse(name string, data []byte) (*List, error) {
 	text, err := textfile.Decode(name, data)
@@ -32,6 +34,9 @@ func Parse(name string, data []byte) (*List, error) {
 		return nil, err
 	}
 	src := &source{name: name, text: string(text)}
+	if strings.Count(src.text, "\n") > maxLines {
+		return nil, src.problem(maxLines+1, "there are more lines than the limit of 500,000", "split the work into several runs")
+	}
 	page := scan(src)
 	tasks := page.classify()
 	switch {
