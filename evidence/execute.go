@@ -40,7 +40,7 @@ func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, lo
 		return record.Passf("the command exited 0"), nil
 	}
 	printed := strings.TrimSpace(plain.Text(string(end)))
-	if program := notFound(printed); exit.Code == exitNotFound && program != "" {
+	if program := NotFound(exit.Code, printed); program != "" {
 		return record.Failf("%s%s", missingProgram, program), nil
 	}
 	if printed == "" {
@@ -55,8 +55,11 @@ func MissingProgram(outcome record.Outcome) string {
 	return program
 }
 
-// notFound reads the complaints of bash, dash and env.
-func notFound(printed string) string {
+// NotFound names the program that a command lacked, by the complaints of bash, dash and env, or returns "".
+func NotFound(exitCode int, printed string) string {
+	if exitCode != exitNotFound {
+		return ""
+	}
 	complaint := regexp.MustCompile(`(?m)([^\s:'‘’]+)['’]?: (?:command not found|not found|No such file or directory)$`)
 	if all := complaint.FindAllStringSubmatch(printed, -1); all != nil {
 		return all[len(all)-1][1]

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"omk-ci/evidence/record"
+	"omk-ci/evidence/shell"
 	"omk-ci/runner/agent"
 	"omk-ci/runner/agent/kimi"
 	"omk-ci/runner/gateway"
@@ -64,6 +66,9 @@ func Diagnose(ctx context.Context, options Options) (Diagnosis, error) {
 		agents, gates, err = loaded.Agents(), describeGates(loaded), loaded.RequireWork()
 	}
 	d.add("gates", true, gates, err)
+	if err == nil {
+		d.add("programs", false, "those that start set-up and gates are on PATH", requirePrograms(ctx, loaded))
+	}
 
 	support, err := sandbox.Support()
 	d.add("sandbox", options.Sandbox == sandbox.Require, support, err)
@@ -106,6 +111,30 @@ func describeGates(j *job.Job) string {
 		labels = append(labels[:3], fmt.Sprintf("and %d more", len(labels)-3))
 	}
 	return strings.Join(labels, ", ")
+}
+
+// requirePrograms looks for the first program of each command. Set-up may yet install one that is missing.
+func requirePrograms(ctx context.Context, j *job.Job) error {
+	commands := slices.Clone(j.Spec.Setup)
+	for gate := range j.Gates() {
+		commands = append(commands, gate.Command)
+	}
+	asked := map[string]bool{}
+	for _, command := range commands {
+		calls := shell.Calls(command)
+		if len(calls) == 0 || len(calls[0].Words) == 0 {
+			continue
+		}
+		program := calls[0].Words[0]
+		if asked[program] || strings.ContainsAny(program, "/="+shell.Unknown) {
+			continue
+		}
+		asked[program] = true
+		if exec.CommandContext(ctx, "bash", "-c", `type -- "$0"`, program).Run() != nil { // bash knows its own builtins
+			return fmt.Errorf("%q is not on PATH: install it, unless set-up does", program)
+		}
+	}
+	return nil
 }
 
 // startServers takes a run as far as its preflight, which starts them after set-up and in the sandbox.

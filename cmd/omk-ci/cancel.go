@@ -12,6 +12,10 @@ type cancelCmd struct {
 	jsonFlag
 }
 
+func (*cancelCmd) Help() string {
+	return "Example:\n\n  omk-ci cancel latest"
+}
+
 func (c *cancelCmd) Run() error {
 	return c.with(func(run *history.Run) error {
 		wasLive, err := run.Cancel()

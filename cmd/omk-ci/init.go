@@ -18,6 +18,10 @@ type initCmd struct {
 	jsonFlag
 }
 
+func (initCmd) Help() string {
+	return "Examples:\n\n  omk-ci init\n  omk-ci init --setup \"npm ci\" --gate \"npm test\""
+}
+
 func (c initCmd) Run(ctx context.Context) error {
 	source, err := worktree.Find(ctx, ".")
 	if err != nil {

@@ -16,6 +16,10 @@ type modesCmd struct {
 	jsonFlag
 }
 
+func (modesCmd) Help() string {
+	return "Examples:\n\n  omk-ci modes\n  omk-ci modes ulw fix the pager"
+}
+
 func (c modesCmd) Run() error {
 	project, err := hook.OpenProject(".")
 	if err != nil {

@@ -9,6 +9,10 @@ import (
 
 type runsCmd struct{ jsonFlag }
 
+func (*runsCmd) Help() string {
+	return "Example:\n\n  omk-ci runs --json"
+}
+
 func (c *runsCmd) Run() error {
 	entries := append([]history.Entry{}, history.List()...)
 	if c.JSON {

@@ -12,6 +12,10 @@ type setupCmd struct {
 	jsonFlag
 }
 
+func (setupCmd) Help() string {
+	return "Examples:\n\n  omk-ci setup\n  omk-ci setup --remove"
+}
+
 func (c setupCmd) Run() error {
 	home, err := hook.KimiHome()
 	if err != nil {

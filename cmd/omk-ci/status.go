@@ -12,6 +12,10 @@ type statusCmd struct {
 	jsonFlag
 }
 
+func (*statusCmd) Help() string {
+	return "Examples:\n\n  omk-ci status\n  omk-ci status run.tar.zst --json"
+}
+
 func (c *statusCmd) Run() error {
 	return c.with(func(run *history.Run) error { return printStatus(run, c.JSON) })
 }

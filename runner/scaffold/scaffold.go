@@ -65,7 +65,8 @@ func Init(top string, options Options) (*Result, error) {
 	for _, file := range files {
 		names = append(names, file.name)
 	}
-	result.Next = append(result.Next, fmt.Sprintf("git add %s && git commit -m 'Add %s'", strings.Join(names, " "), names[0]),
+	result.Next = append(result.Next, "# on your main branch: verify refuses a change that brings its own spec",
+		fmt.Sprintf("git add %s && git commit -m 'Add %s'", strings.Join(names, " "), names[0]),
 		"omk-ci doctor", `omk-ci run --goal "what you want done"`)
 	var err error
 	result.Files, err = write(top, files, options.Force)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"time"
 
+	"omk-ci/evidence"
 	"omk-ci/evidence/glob"
 	"omk-ci/evidence/plain"
 	"omk-ci/evidence/protect"
@@ -131,7 +132,11 @@ func (p *Pool) runSetup(ctx context.Context, box *sandbox.Box, commands []string
 				failure.Cause = fmt.Sprintf(SetupFailed+"`%s` did not end within %s", plain.Line(command, 80), setupTimeout)
 			}
 			failure.Log = output.Close()
-			failure.Cause = WithHint(failure.Cause, p.Log.Tail(failure.Log))
+			printed := p.Log.Tail(failure.Log)
+			if program := evidence.NotFound(exit.Code, printed); program != "" {
+				failure.Cause += ": " + program + " is not installed"
+			}
+			failure.Cause = WithHint(failure.Cause, printed)
 			return failure
 		}
 	}
