@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -21,14 +22,8 @@ type output struct {
 	report reporter
 }
 
-// WriteFolder writes every report into the run folder. One that fails does not stop the others.
-func WriteFolder(dir string, r *record.Record) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return fmt.Errorf("write the reports: %w", err)
-	}
-	defer root.Close()
-	outputs := []output{
+func outputs(dir string) []output {
+	return []output{
 		{record.HTMLFile, html.Write},
 		{record.StateFile, state(dir)},
 		{record.SummaryFile, markdown.Write},
@@ -37,7 +32,23 @@ func WriteFolder(dir string, r *record.Record) error {
 		{record.GoalFile, markdown.WriteGoal},
 		{record.PlanFile, markdown.WritePlan},
 	}
-	return errors.Join(iter.Map(outputs, func(o *output) error {
+}
+
+// RemoveAll deletes the reports of a run folder, as far as it can.
+func RemoveAll(dir string) {
+	for _, o := range outputs(dir) {
+		_ = os.Remove(filepath.Join(dir, o.name))
+	}
+}
+
+// WriteFolder writes every report into the run folder. One that fails does not stop the others.
+func WriteFolder(dir string, r *record.Record) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return fmt.Errorf("write the reports: %w", err)
+	}
+	defer root.Close()
+	return errors.Join(iter.Map(outputs(dir), func(o *output) error {
 		return replace(root, o.name, func(w io.Writer) error { return o.report(w, r, root.FS()) })
 	})...)
 }

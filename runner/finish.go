@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"omk-ci/evidence/record"
@@ -15,19 +17,41 @@ import (
 func (r *run) finish(ctx context.Context, stopped error) Result {
 	cancelled := stopped != nil && ctx.Err() != nil || errors.Is(stopped, errCancelWord)
 	ctx = context.WithoutCancel(ctx)
-	rec := r.log.Record()
+	r.noteCheckout(ctx, stopped)
 	r.log.Append(r.lastEvent(ctx, stopped, cancelled))
-	// The archive comes last, so a run that has one has everything.
-	err := errors.Join(r.log.Close(), reporters.WriteFolder(r.log.Dir(), rec))
-	if err == nil {
-		err = r.writeArchive(rec)
+	if err := r.store(); err != nil {
+		r.endUnstored(ctx, err)
 	}
-	if err != nil {
-		// A verdict that nobody can prove again is not a pass, and not a known failure either.
-		rec.Verdict, rec.Failure = record.VerdictError, record.Failuref(record.ClassInternal, "the run could not be stored: %v", err)
-		_ = reporters.WriteFolder(r.log.Dir(), rec) // as far as it goes
+	_ = r.log.Close() // store has seen every write that failed
+	return Result{Record: r.log.Record(), Dir: r.log.Dir(), Job: r.job}
+}
+
+// store writes the archive last, so a run that has one has everything.
+func (r *run) store() error {
+	if err := cmp.Or(r.log.Err(), reporters.WriteFolder(r.log.Dir(), r.log.Record())); err != nil {
+		return err
 	}
-	return Result{Record: rec, Dir: r.log.Dir(), Job: r.job}
+	return r.writeArchive(r.log.Record())
+}
+
+// endUnstored replaces the ending, for a verdict that nobody can prove again is not a pass, and not a known
+// failure either. The disk may be full, so what tells of the old verdict goes first, and the rest as far as it can.
+func (r *run) endUnstored(ctx context.Context, cause error) {
+	reporters.RemoveAll(r.log.Dir())
+	if rec := r.log.Record(); rec.Verdict == record.VerdictPass && rec.Branch != "" {
+		_ = r.source.DeleteBranch(ctx, rec.Branch)
+	}
+	first, _, _ := strings.Cut(cause.Error(), "\n")
+	last := record.Event{
+		Type: record.RunEnded, Time: time.Now().UTC(), End: &record.RunEnd{Verdict: record.VerdictError, Unstored: true},
+		Failure: record.Failuref(record.ClassInternal, "the run could not be stored: %s", first),
+	}
+	if r.log.Withdraw() == nil {
+		_ = r.publish(ctx, last.End, false)
+		r.log.Append(last)
+	}
+	_ = r.log.Record().Add(last) // the result says so even if the log could not
+	_ = reporters.WriteFolder(r.log.Dir(), r.log.Record())
 }
 
 func (r *run) lastEvent(ctx context.Context, stopped error, cancelled bool) record.Event {

@@ -24,6 +24,10 @@ func chooseID(id string) (string, error) {
 	return id, spec.CheckRunID(id)
 }
 
+func nowhereToKeep(err error) error {
+	return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v. Run in a writable clone with free space", err)
+}
+
 func branchPrefix(id string) string { return "omk/" + id + "/" }
 
 // openLog claims the folder of a new run.
@@ -33,7 +37,7 @@ func (r *run) openLog(ctx context.Context) error {
 	if dir == "" {
 		runs, err := record.MakeRunsDir(filepath.Join(r.source.Top, record.RunsDir))
 		if err != nil {
-			return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v", err)
+			return nowhereToKeep(err)
 		}
 		dir = filepath.Join(runs, r.info.ID)
 	}
@@ -46,7 +50,7 @@ func (r *run) openLog(ctx context.Context) error {
 		return taken
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v", err)
+		return nowhereToKeep(err)
 	}
 	return r.claim(dir)
 }

@@ -37,6 +37,9 @@ func (r *run) contain() error {
 
 // preflight finds what is missing before a token is spent, and readies the sandbox and the workers.
 func (r *run) preflight(ctx context.Context) error {
+	if err := r.requireBranchRoom(ctx); err != nil {
+		return err
+	}
 	if err := r.contain(); err != nil {
 		return err
 	}

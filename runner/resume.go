@@ -11,6 +11,7 @@ import (
 	"omk-ci/runner/history"
 	"omk-ci/runner/job"
 	"omk-ci/runner/line"
+	"omk-ci/runner/sandbox"
 )
 
 // resume picks a run up from its folder: the job as it was stored, and the line as its events tell it.
@@ -41,7 +42,7 @@ func (r *run) resume(ctx context.Context) (err error) {
 		return err
 	}
 	if r.line, err = line.Rebuild(ctx, r.repo, r.job, rec, files); err != nil {
-		return fmt.Errorf("run %s is damaged: %v", r.info.ID, err) //nolint:errorlint // bad input, whatever class git gave it
+		return cmp.Or(sandbox.RequireRoom(r.scratch), fmt.Errorf("run %s is damaged: %v", r.info.ID, err)) //nolint:errorlint // bad input, whatever class git gave it
 	}
 	r.base.Commit, r.base.Tree = r.info.Base, r.info.BaseTree
 	killed, _ := record.OwnerOf(r.Resume)

@@ -32,6 +32,7 @@ func scriptParams(dir string) testscript.Params {
 		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup:               setupScript,
+		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   exits,
 			"github":  fakeGitHub,
@@ -49,6 +50,14 @@ func setupScript(env *testscript.Env) error {
 	env.Setenv("GITHUB_API_URL", "http://127.0.0.1:1")
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	return os.Mkdir(home, 0o700)
+}
+
+// condition knows [mounts]: whether a script can make a small disk of its own.
+func condition(name string) (bool, error) {
+	if name != "mounts" {
+		return false, errors.New("unknown condition " + name)
+	}
+	return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", os.TempDir()).Run() == nil, nil
 }
 
 // exits runs a command and checks its exact exit code: exits CODE COMMAND...

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"omk-ci/evidence/record"
+	"omk-ci/reporters/console"
 )
 
 // untilSignal returns a context that the first signal to stop cancels, with the exit code as its cause.
@@ -16,6 +17,7 @@ func untilSignal(ctx context.Context) context.Context {
 	ctx, cancel := context.WithCancelCause(ctx)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	console.SurviveClosedPipes()
 	go func() { cancel(exitSignal + exitCode((<-signals).(syscall.Signal))) }()
 	return ctx
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -26,6 +27,9 @@ func Unpack(archive, dir string) (*record.Record, error) {
 	}
 	defer file.Close()
 	rec, err := unpack(file, dir)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return nil, record.Failuref(record.ClassPreflight, "no room to unpack %s: %v", archive, err)
+	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is cut short: download or copy it again")
 	}

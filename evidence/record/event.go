@@ -159,4 +159,5 @@ type RunEnd struct {
 	Commit   string  `json:"commit,omitempty"`
 	Branch   string  `json:"branch,omitempty"`
 	BasePack *File   `json:"base_pack,omitempty"` // only a full archive holds it
+	Unstored bool    `json:"unstored,omitempty"`  // the archive could not be written
 }

@@ -33,7 +33,9 @@ func (r *Record) apply(e Event) bool {
 		r.Checks = append(r.Checks, &Check{CheckStart: *e.Check, Judgement: Judgement{Started: e.Time}})
 	case e.Type == RunEnded && e.End != nil:
 		r.Verdict, r.Commit, r.Branch, r.Failure = e.End.Verdict, e.End.Commit, e.End.Branch, e.Failure
-		r.BasePack = e.End.BasePack
+		if r.BasePack = e.End.BasePack; e.End.Unstored {
+			r.Run.Archive = ArchiveNone
+		}
 	case e.Task != "":
 		return r.applyToTask(e)
 	default:

@@ -34,5 +34,9 @@ func MakeRunsDir(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
-	return dir, os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
+	ignore := filepath.Join(dir, ".gitignore")
+	if info, err := os.Stat(ignore); err == nil && info.Size() > 0 {
+		return dir, nil // writing it again would empty it for a moment, or for good on a full disk
+	}
+	return dir, os.WriteFile(ignore, []byte("*\n"), 0o644)
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +30,8 @@ type Log struct {
 	rec     *Record
 	pending []File
 	err     error
+
+	undecided int64 // the length of the file without the ending
 }
 
 // OpenLog goes on with the log in dir, or starts it. A torn last line is cut off.
@@ -36,17 +40,32 @@ func OpenLog(dir string, redactor *redact.Redactor, observe Observer) (*Log, err
 	if err != nil {
 		return nil, err
 	}
-	rec, size, err := Read(file)
+	l := &Log{dir: dir, redactor: redactor, observe: observe, file: file}
+	if err := l.rewind(math.MaxInt64); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return l, nil
+}
+
+// rewind keeps the whole lines among the file's first bytes, and folds them.
+func (l *Log) rewind(keep int64) error {
+	rec, size, err := Read(io.NewSectionReader(l.file, 0, keep))
 	if errors.Is(err, ErrEmpty) {
 		rec, err = &Record{}, nil
 	}
-	if err == nil {
-		err = file.Truncate(size)
-	}
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		return err
 	}
-	return &Log{dir: dir, redactor: redactor, observe: observe, file: file, rec: rec}, nil
+	l.rec, l.undecided, l.pending, l.err = rec, size, nil, nil
+	return l.file.Truncate(size)
+}
+
+// Withdraw takes back the ending that was just appended, and any line that a failed write tore.
+// It needs no free space, so a full disk cannot leave a verdict that the run did not end with.
+func (l *Log) Withdraw() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.rewind(l.undecided)
 }
 
 // Dir is the run folder.
@@ -76,6 +95,9 @@ func (l *Log) write(e Event) (Event, error) {
 	line = append(line, '\n')
 	if _, err := l.file.Write(line); err != nil {
 		return e, fmt.Errorf("write the event log: %w", err)
+	}
+	if e.Type != RunEnded {
+		l.undecided += int64(len(line))
 	}
 	return l.rec.AddLine(line)
 }

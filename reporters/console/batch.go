@@ -76,7 +76,7 @@ func (p *BatchProgress) draw(now time.Time, width, _ int, _ palette) []string {
 
 // BatchSummary prints how a batch ended. dir is its folder, or empty. The last line of a red batch gives the cause.
 func BatchSummary(w io.Writer, b *record.Batch, dir string) {
-	surviveClosedPipes()
+	SurviveClosedPipes()
 	colours := paletteOf(w)
 	word := colours.paint(wording.ToneOf(b.Verdict), wording.BatchVerdict(b))
 	var text strings.Builder

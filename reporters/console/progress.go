@@ -41,7 +41,7 @@ type entry struct{ line, log string }
 
 // New starts showing progress. From here on, a closed stdout or stderr does not end the process.
 func New(stderr *os.File) *Progress {
-	surviveClosedPipes()
+	SurviveClosedPipes()
 	return start(stderr, windowOf(stderr), paletteOf(stderr))
 }
 

@@ -21,7 +21,7 @@ const maxRows = 100
 // Summary prints how a run ended or where it stands. dir is the run folder, or empty for an archive.
 // The last line of a red run names the task, the gate, the cause and the log. Nobody has to be reading.
 func Summary(w io.Writer, r *record.Record, dir string) {
-	surviveClosedPipes()
+	SurviveClosedPipes()
 	s := summary{r, dir, paletteOf(w)}
 	_, _ = io.WriteString(w, wording.Join("\n", s.verdict(), s.table(), s.nextSteps(), s.lastLine()))
 }
@@ -127,6 +127,9 @@ func (s summary) lastLine() string {
 	cause := wording.FirstCause(s.Record)
 	if cause == nil || s.Verdict != record.VerdictFail && s.Verdict != record.VerdictError {
 		return ""
+	}
+	if s.dir == "" && s.Digest == "" { // it never had a folder
+		return fmt.Sprintf("%s %s\n", s.word(), wording.Cause(cause))
 	}
 	return fmt.Sprintf("%s %s; log: %s\n", s.word(), wording.Cause(cause), s.path(cmp.Or(cause.Log, record.EventsFile)))
 }

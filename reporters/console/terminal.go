@@ -12,9 +12,9 @@ import (
 	"omk-ci/reporters/wording"
 )
 
-// surviveClosedPipes turns a write to a closed stdout or stderr into an error; Go would end the process.
+// SurviveClosedPipes turns a write to a closed stdout or stderr into an error; Go would end the process.
 // The signal is caught and not ignored, because children would inherit that.
-var surviveClosedPipes = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) })
+var SurviveClosedPipes = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) })
 
 // window returns a terminal's columns and rows.
 type window func() (width, height int)

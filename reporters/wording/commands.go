@@ -21,7 +21,9 @@ func ReplayFrom(r *record.Record, archive string) string {
 
 // Resume is the command that goes on with a stopped run, or empty.
 func Resume(r *record.Record) string {
-	if r.Run.Verify || r.Verdict != record.VerdictCancelled && r.Verdict != record.VerdictInterrupted {
+	stopped := r.Verdict == record.VerdictCancelled || r.Verdict == record.VerdictInterrupted
+	// After an error, only work that passed makes going on better than starting again.
+	if r.Run.Verify || !stopped && (r.Verdict != record.VerdictError || len(r.Merges) == 0) {
 		return ""
 	}
 	return "omk-ci run --resume " + shellWord(r.Run.ID)

@@ -5,6 +5,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,7 +135,7 @@ func (r *replay) prove(ctx context.Context, proof *Proof) (err error) {
 	}
 	defer repo.Close()
 	if r.line, err = line.Rebuild(ctx, repo, r.job, r.run.Record, r.run.Files()); err != nil {
-		return errors.New(err.Error()) // damage, whatever class git gave it
+		return cmp.Or(sandbox.RequireRoom(scratch), errors.New(err.Error())) // damage, whatever class git gave it
 	}
 	log, err := record.OpenLog(scratch, redact.New(), nil)
 	if err != nil {
@@ -172,6 +173,8 @@ func (r *replay) openRepo(ctx context.Context, dir string) (repo *worktree.Repo,
 		return nil, "", record.Failuref(record.ClassPreflight,
 			"this archive is thin: replay it inside a clone that has its base, commit %s", options.Base)
 	}
-	repo, err = worktree.Create(ctx, options)
+	if repo, err = worktree.Create(ctx, options); err != nil {
+		err = cmp.Or(sandbox.RequireRoom(filepath.Dir(dir)), err)
+	}
 	return repo, checkout, err
 }

@@ -74,14 +74,18 @@ func (b *Box) Getenv(name string) string { return proc.Getenv(b.env, name) }
 
 // Run runs a command, by default in the cell's tree, with its Env on top of the box's. It returns when all
 // that the command started is dead. The error is ctx's, or says why it could not run: a missing program
-// wraps exec.ErrNotFound.
+// wraps exec.ErrNotFound. A command that fails on a full disk could not run either.
 func (b *Box) Run(ctx context.Context, c proc.Command) (proc.Exit, error) {
 	if b.closed.Load() { // its place may be another box's by now
 		return proc.Exit{}, errors.New("the box is closed")
 	}
 	c.Dir = cmp.Or(c.Dir, b.cell.Dir, b.home.dir)
 	c.Env = slices.Concat(b.env, []string{"PWD=" + c.Dir}, c.Env)
-	return b.sandbox.pool.Run(ctx, c, b.confinement)
+	exit, err := b.sandbox.pool.Run(ctx, c, b.confinement)
+	if err == nil && exit.Code != 0 {
+		err = RequireRoom(b.home.dir)
+	}
+	return exit, err
 }
 
 // Close empties the box's home and temp folder, or publishes the home. A second call does nothing.

@@ -83,6 +83,7 @@ func (r *Repo) listing(folder entry) (tree, error) {
 		return r.objects.tree(folder.id)
 	}
 	if found, err := r.objects.has(folder.id); !found {
+		r.lackedSubmodule.Store(true)
 		return nil, err
 	}
 	id, err := r.treeOf(folder.id)
@@ -91,3 +92,6 @@ func (r *Repo) listing(folder entry) (tree, error) {
 	}
 	return r.objects.tree(id)
 }
+
+// LackedSubmodule reports whether a submodule was left empty.
+func (r *Repo) LackedSubmodule() bool { return r.lackedSubmodule.Load() }

@@ -41,8 +41,12 @@ func (r *Repo) openLFS(blob object) *os.File {
 			return file
 		}
 	}
+	r.lackedLFS.Store(true)
 	return nil
 }
+
+// LackedLFS reports whether a slot was given a pointer for want of its content.
+func (r *Repo) LackedLFS() bool { return r.lackedLFS.Load() }
 
 // pointsAt reports whether the blob is the LFS pointer of the content.
 func (r *Repo) pointsAt(id oid, content io.Reader) (bool, error) {

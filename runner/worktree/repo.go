@@ -41,6 +41,8 @@ type Repo struct {
 	hidden   []string
 	views    sync.Map // viewKey to oid
 	seal     *seal    // nil unless sealed
+
+	lackedLFS, lackedSubmodule atomic.Bool
 }
 
 // exactBytes turns off every attribute by which git would change or hide content.
