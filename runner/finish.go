@@ -18,9 +18,10 @@ func (r *run) finish(ctx context.Context, stopped error) Result {
 	cancelled := stopped != nil && ctx.Err() != nil || errors.Is(stopped, errCancelWord)
 	ctx = context.WithoutCancel(ctx)
 	r.noteCheckout(ctx, stopped)
-	r.log.Append(r.lastEvent(ctx, stopped, cancelled))
+	last := r.lastEvent(ctx, stopped, cancelled)
+	r.log.Append(last)
 	if err := r.store(); err != nil {
-		r.endUnstored(ctx, err)
+		r.endUnstored(ctx, last.End, err)
 	}
 	_ = r.log.Close() // store has seen every write that failed
 	return Result{Record: r.log.Record(), Dir: r.log.Dir(), Job: r.job}
@@ -36,18 +37,24 @@ func (r *run) store() error {
 
 // endUnstored replaces the ending, for a verdict that nobody can prove again is not a pass, and not a known
 // failure either. The disk may be full, so what tells of the old verdict goes first, and the rest as far as it can.
-func (r *run) endUnstored(ctx context.Context, cause error) {
+func (r *run) endUnstored(ctx context.Context, was *record.RunEnd, cause error) {
 	reporters.RemoveAll(r.log.Dir())
-	if rec := r.log.Record(); rec.Verdict == record.VerdictPass && rec.Branch != "" {
-		_ = r.source.DeleteBranch(ctx, rec.Branch)
+	end := &record.RunEnd{Verdict: record.VerdictError, Commit: was.Commit, Unstored: true}
+	if branch, partial := was.Branch, branchPrefix(r.info.ID)+"partial"; branch == partial {
+		end.Branch = partial
+	} else if branch != "" {
+		// The commits are there already, but even a name may find no room.
+		if r.source.SetBranch(ctx, partial, end.Commit) == nil {
+			end.Branch = partial
+		}
+		_ = r.source.DeleteBranch(ctx, branch)
 	}
 	first, _, _ := strings.Cut(cause.Error(), "\n")
 	last := record.Event{
-		Type: record.RunEnded, Time: time.Now().UTC(), End: &record.RunEnd{Verdict: record.VerdictError, Unstored: true},
+		Type: record.RunEnded, Time: time.Now().UTC(), End: end,
 		Failure: record.Failuref(record.ClassInternal, "the run could not be stored: %s", first),
 	}
 	if r.log.Withdraw() == nil {
-		_ = r.publish(ctx, last.End, false)
 		r.log.Append(last)
 	}
 	_ = r.log.Record().Add(last) // the result says so even if the log could not

@@ -34,8 +34,7 @@ func (r *Repo) Publish(ctx context.Context, commit, branch string) error {
 	if err := errors.Join(err, <-packed); err != nil {
 		return err
 	}
-	_, err = r.source.git.output(ctx, "branch", "--force", "--no-track", "--", branch, commit)
-	return err
+	return r.source.SetBranch(ctx, branch, commit)
 }
 
 // knownToSource returns the nearest ancestor that the source has, or "" if the whole line is new.

@@ -106,6 +106,12 @@ func (s *Source) Branches(ctx context.Context, prefix string) (map[string]string
 	return branches, nil
 }
 
+// SetBranch points a branch at a commit that the source has. One that is checked out is refused.
+func (s *Source) SetBranch(ctx context.Context, name, commit string) error {
+	_, err := s.git.output(ctx, "branch", "--force", "--no-track", "--", name, commit)
+	return err
+}
+
 // DeleteBranch removes a branch, if it exists. One that is checked out is refused.
 func (s *Source) DeleteBranch(ctx context.Context, name string) error {
 	if _, err := s.git.output(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+name); saidNo(err) {
