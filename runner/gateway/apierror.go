@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"omk-ci/evidence/plain"
@@ -37,8 +38,22 @@ func writeError(w http.ResponseWriter, status int, problem apiError) {
 }
 
 func (e apiError) isQuota() bool {
+	// TPD is the platform's limit of tokens a day, which no run can wait out.
 	return e.Type == "exceeded_current_quota_error" || e.Type == "insufficient_quota" ||
-		strings.Contains(strings.ToLower(e.Message), "usage limit")
+		e.says("usage limit", "insufficient balance", "tpd rate limit")
+}
+
+// isConcurrencyLimit spots the subscription's rate limit that comes with status 403.
+func (e apiError) isConcurrencyLimit() bool { return e.says("concurrent request limit") }
+
+// isAboutModel spots a refusal of the model's name, which the subscription gives with status 401.
+func (e apiError) isAboutModel() bool {
+	return e.says("model id does not exist", "does not have access to")
+}
+
+func (e apiError) says(phrases ...string) bool {
+	message := strings.ToLower(e.Message)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 }
 
 // isContextLimit spots the subscription's way of saying so, which comes with status 401.

@@ -32,18 +32,26 @@ func (r *retries) client() *retryablehttp.Client {
 }
 
 func (r *retries) check(ctx context.Context, response *http.Response, err error) (bool, error) {
+	limited := false
 	if err != nil {
 		if again, err := retryablehttp.DefaultRetryPolicy(ctx, response, err); !again {
 			return false, err
 		}
-	} else if !isTransient(response.StatusCode) || peekError(response).isQuota() {
-		return false, nil
+	} else {
+		if response.StatusCode == http.StatusOK {
+			return false, nil
+		}
+		problem := peekError(response)
+		limited = response.StatusCode == http.StatusTooManyRequests || problem.isConcurrencyLimit()
+		if problem.isQuota() || !limited && !isTransient(response.StatusCode) {
+			return false, nil
+		}
 	}
 	// A rate limit extends the patience for good, so that alternating trouble still comes to an end.
 	if r.since.IsZero() {
 		r.since, r.patience = time.Now(), r.provider.outage
 	}
-	if response != nil && response.StatusCode == http.StatusTooManyRequests {
+	if limited {
 		r.patience = r.provider.rateLimit
 	}
 	return time.Since(r.since) < r.patience.total, nil

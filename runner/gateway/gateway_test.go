@@ -59,6 +59,9 @@ func TestProviderFailuresAreClassified(t *testing.T) {
 		{401, `{"error":{"message":"bad key ` + dummyKey + `"}}`, record.ClassAuth, "bad key [REDACTED]); a key of a Kimi Code subscription needs KIMI_BASE_URL=" + subscriptionURL, false},
 		{403, `{"error":{"message":"You've reached your usage limit"}}`, record.ClassQuota, "usage limit", false},
 		{429, `{"error":{"type":"exceeded_current_quota_error"}}`, record.ClassQuota, "HTTP 429", false},
+		{403, `{"error":{"message":"Insufficient balance"}}`, record.ClassQuota, "top it up", false},
+		{429, `{"error":{"type":"rate_limit_reached_error","message":"request reached organization TPD rate limit"}}`, record.ClassQuota, "TPD", false},
+		{401, `{"error":{"message":"Your model id does not exist"}}`, record.ClassAuth, "--model", false},
 		{402, ``, record.ClassQuota, "HTTP 402", false},
 		{404, `no such page`, record.ClassProvider, "check KIMI_BASE_URL", false},
 		{307, ``, record.ClassProvider, "HTTP 307", false},
@@ -136,5 +139,16 @@ func TestStartRefusesBadSettings(t *testing.T) {
 	} {
 		_, err := Start(config)
 		wantFailure(t, err, record.ClassPreflight, cause)
+	}
+}
+
+func TestAConcurrencyLimitIsWaitedOut(t *testing.T) {
+	session := open(t, before(t, func(n int32, w http.ResponseWriter, _ *http.Request) {
+		if n == 1 {
+			http.Error(w, `{"error":{"message":"You've reached your concurrent request limit."}}`, http.StatusForbidden)
+		}
+	}), Attempt{})
+	if status, body := ask(t, session); status != http.StatusOK {
+		t.Errorf("the worker got %d %s", status, body)
 	}
 }

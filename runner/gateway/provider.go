@@ -106,10 +106,12 @@ func (p *provider) classify(response *http.Response) *record.Failure {
 		return record.Failuref(record.ClassQuota, "the account's quota is spent (%s); top it up, or wait until it renews", problem.describe(status))
 	case problem.isContextLimit():
 		return nil
+	case isTransient(status) || problem.isConcurrencyLimit():
+		return record.Failuref(record.ClassProvider, "the model at %s keeps failing (%s); try again later", p.base.Redacted(), problem.describe(status))
+	case problem.isAboutModel():
+		return record.Failuref(record.ClassAuth, "this key cannot use the model (%s); name another with --model", problem.describe(status))
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return record.Failuref(record.ClassAuth, "%s refused KIMI_API_KEY (%s); %s", p.base.Redacted(), problem.describe(status), p.otherService())
-	case isTransient(status):
-		return record.Failuref(record.ClassProvider, "the model at %s keeps failing (%s); try again later", p.base.Redacted(), problem.describe(status))
 	case status < http.StatusBadRequest || status == http.StatusNotFound:
 		return record.Failuref(record.ClassProvider, "%s gave no completion (%s); check KIMI_BASE_URL and the model's name", p.base.Redacted(), problem.describe(status))
 	}
