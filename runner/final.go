@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"omk-ci/evidence"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/judge"
 	"omk-ci/runner/line"
@@ -81,21 +82,21 @@ func (r *run) repair(ctx context.Context, round int, failed judge.Ruling) ended 
 	return t.toEnd(ctx)
 }
 
-// noteWeakEvidence says what a pass of a goal or list does not prove.
+// noteWeakEvidence says what a pass does not prove.
 func (r *run) noteWeakEvidence(ctx context.Context, final judge.Ruling) error {
-	if !r.job.Unattended() {
-		return nil
-	}
-	if r.job.NewProject {
-		r.log.Note("This run wrote its own tests: the project had no manifest or harness before it.")
-	}
 	results := slices.Clone(final.Gates)
 	for _, task := range r.log.Record().Tasks {
 		if task.Status == record.StatusPassed {
 			results = append(results, task.LastAttempt().Gates...)
 		}
 	}
-	if slices.ContainsFunc(results, func(gate record.GateResult) bool { return gate.RedBefore }) {
+	if !slices.ContainsFunc(results, func(gate record.GateResult) bool { return evidence.Gate{Type: gate.Type}.ReadsTree() }) {
+		r.log.Note("No gate checked the result: only tasks that were left out had one.")
+	}
+	if r.job.NewProject {
+		r.log.Note("This run wrote its own tests: the project had no manifest or harness before it.")
+	}
+	if !r.job.Unattended() || slices.ContainsFunc(results, func(gate record.GateResult) bool { return gate.RedBefore }) {
 		return nil
 	}
 	red, err := r.judge.RedOnBase(ctx, slices.Collect(r.job.Gates()))

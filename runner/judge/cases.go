@@ -27,6 +27,9 @@ func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int,
 	landed, history := map[string]bool{}, testHistory{tip: j.pool.Base.Tree, written: map[string]bool{}}
 	for _, landing := range rec.Merges[:landings] {
 		task, work := tasks[landing.Task], rec.Task(landing.Task).Attempts[landing.Attempt-1].Work
+		if task.ID == "" {
+			task = j.pool.Job.RepairTask(landing.Task)
+		}
 		landed[task.ID], c.Summary = true, work.Summary
 		c.excused = append(c.excused, task.MayChange...)
 		// A waiver is one task's own: what it left of those files is what the others are held to.
