@@ -90,6 +90,13 @@ func (r *run) verify(ctx context.Context) error {
 	case r.Detached:
 		return nil
 	}
+	if !r.Dirty {
+		// What was judged is not what the workflow has left.
+		if changed, err := r.source.Dirty(ctx); err != nil || len(changed) > 0 {
+			r.log.Note("Only HEAD was judged, not the uncommitted changes: --dirty includes them.")
+			return nil
+		}
+	}
 	if err := hook.CompleteRalph(r.source.Top); err != nil {
 		r.log.Note("The ralph workflow could not be marked complete: %v", err)
 	}
