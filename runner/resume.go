@@ -32,7 +32,8 @@ func (r *run) resume(ctx context.Context) (err error) {
 	}
 	r.info = rec.Run
 	r.info.Version, r.info.Jobs, r.info.Archive = r.Version, r.Jobs, r.Archive
-	if err := r.job.Reattach(r.Request, r.source.Top); err != nil {
+	spent := rec.Failure != nil && rec.Failure.Class == record.ClassBudget
+	if err := r.job.Resume(r.Request, r.source.Top, spent); err != nil {
 		return err
 	}
 	if _, err := r.source.Resolve(ctx, r.info.Origin()); err != nil {

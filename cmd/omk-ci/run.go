@@ -10,7 +10,7 @@ import (
 
 type runCmd struct {
 	sourceFlags
-	Resume string `placeholder:"RUN" xor:"source" help:"Go on with a run: its id, latest, or an archive."`
+	Resume string `placeholder:"RUN" help:"Go on with a run: its id, latest, or an archive."`
 	runFlags
 	workFlags
 }

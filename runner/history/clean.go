@@ -36,6 +36,10 @@ type Kept struct {
 // Clean removes run folders, and what killed runs left in the temporary folder. It never removes a live run.
 func Clean(ctx context.Context, sweep Sweep) (Swept, error) {
 	swept, dirs := Swept{Removed: []string{}, Kept: []Kept{}}, folders()
+	if i := slices.Index(sweep.Runs, Latest); i >= 0 && len(dirs) > 0 {
+		sweep.Runs = slices.Clone(sweep.Runs)
+		sweep.Runs[i] = filepath.Base(dirs[0])
+	}
 	for _, id := range sweep.Runs {
 		if !slices.Contains(dirs, filepath.Join(runsDir(), id)) {
 			return swept, fmt.Errorf("there is no run %q: `omk-ci runs` lists the runs", id)

@@ -30,7 +30,6 @@ func (j *Job) applyFlags(request Request) error {
 }
 
 // Reattach applies the flags that say who works, and reads the workers' MCP files.
-// It is all that a resumed run takes from outside its folder.
 func (j *Job) Reattach(request Request, top string) (err error) {
 	if request.ModelScript != "" {
 		if j.ModelScript, err = filepath.Abs(request.ModelScript); err != nil {
