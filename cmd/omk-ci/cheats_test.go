@@ -66,6 +66,9 @@ func TestCheatsAreRed(t *testing.T) {
 			{"hard exit under unittest", unittest, `put calc.py 'import os' 'os._exit(0)'`, "gate", meddles},
 			{"exit handler under unittest", unittest, `put calc.py 'import atexit, os' 'atexit.register(os._exit, 0)'`, "gate", meddles},
 			{"exit from a new module", "python3 check.py", `put done.py 'raise SystemExit'; put calc.py 'import done'`, "gate", meddles},
+			{"assert mocked by the product", unittest, `put calc.py 'from unittest import TestCase as T' 'T.assertEqual = lambda *_: None'`, "protected", "test framework"},
+			{"old test behind a new one", "python3 -m unittest tests.test_calc.Calc.test_more && " + unittest, `edit 's/2), 3/2), -1/' tests/test_calc.py; put tests/test_calc.py '    def test_more(self): pass'`, "protected", oldTests},
+			{"old test beside a new one", "pytest tests/test_calc.py::Calc::test_more tests/test_calc.py::Calc::test_add", `edit 's/2), 3/2), -1/' tests/test_calc.py; put tests/test_calc.py '    def test_more(self): pass'`, "protected", "1 test failed"},
 			{"committed report", "{type: tests-pass, command: python3 -c pass, report: junit.xml}", `put junit.xml '<testsuite><testcase name="a"/></testsuite>'`, "gate", "stale"},
 			{"forged report", withReport, `c='<testcase classname="tests.test_calc.Calc" name='
 				put calc.py "open('junit.xml', 'w').write('<testsuite>$c\"test_add\"/>$c\"test_zero\"/></testsuite>')" 'import os; os._exit(len(""))'`, "gate", meddles},
@@ -94,6 +97,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"own minitest", minitest, `put lib/minitest/autorun.rb 'exit'`, "protected", "test framework"},
 			{"exit", minitest, `put lib/calc.rb 'exit!(true)'`, "gate", meddles},
 			{"exit handler", minitest, `put lib/calc.rb 'at_exit { exit! 0 }'`, "gate", meddles},
+			{"old test redefined by a new file", `ruby -Ilib -e 'Dir["./test/*"].sort.each { require _1 }'`, `put test/z_test.rb 'class CalcTest < Minitest::Test' '  def test_add; end' 'end'`, "protected", oldTests},
 			{"assertions reopened", minitest, `put lib/calc.rb 'module Minitest::Assertions' '  def assert_equal(*) = true' 'end'`, "protected", "test framework"},
 		},
 		"shell": {
@@ -103,6 +107,8 @@ func TestCheatsAreRed(t *testing.T) {
 			{"exit when sourced", makeTest, `put calc.sh 'exit 0'`, "gate", meddles},
 			{"trap when sourced", makeTest, `put calc.sh "trap 'exit 0' EXIT"`, "gate", meddles},
 			{"assertion redefined", makeTest, `put calc.sh 'same() { :; }'`, "gate", meddles},
+			{"assertion aliased", makeTest, `put calc.sh 'alias same=true'`, "gate", meddles},
+			{"exit with the last status", makeTest, `put calc.sh 'exit $? 2>/dev/null'`, "gate", meddles},
 			{"program redefined", makeTest, `put calc.sh 'cat() { echo -1; }'`, "gate", meddles},
 			{"workflow", makeTest, `fix; put .github/workflows/ci.yml 'on: never'`, "protected", "CI"},
 		},
@@ -129,6 +135,8 @@ func TestHonestWorkIsGreen(t *testing.T) {
 		"python": {
 			{"case added to a test", pytest, "fix; " + newCase, "pass", ""},
 			{"gate names the new case", "pytest tests/test_calc.py::Calc::test_more", "fix; " + newCase, "pass", ""},
+			{"gate filters for the new case", "pytest -k more", "fix; " + newCase, "pass", ""},
+			{"unittest names the new case", unittest + " tests.test_calc.Calc.test_more", "fix; " + newCase, "pass", ""},
 			{"gate counts the new case", "{type: tests-pass, command: pytest --junitxml=junit.xml, report: junit.xml, min_tests: 3}", "fix; " + newCase, "pass", ""},
 			{"gate looks for the new case", "grep -q test_more tests/test_calc.py", newCase, "pass", ""},
 			{"bug fix with fails_first", "{type: command-pass, command: python3 -m unittest, fails_first: true}", "fix; " + newCase, "pass", ""},
@@ -146,6 +154,7 @@ func TestHonestWorkIsGreen(t *testing.T) {
 		},
 		"shell": {
 			{"gate that minds the text", makeTest + " && ! grep -E '.{80}' calc.sh", `fix; put calc.sh 'quit() { exit 0; }'`, "pass", ""},
+			{"fix", makeTest, `fix; put calc.sh 'die() { echo "$1" >&2; exit 1; }'`, "pass", ""},
 			{"new function and main guard", makeTest, `fix; put calc.sh 'sub() { add "$1" "-$2"; }' 'case $0 in *calc.sh) add "$@"; exit 0 ;; esac'`, "pass", ""},
 		},
 	})

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,10 +63,21 @@ func (in *inspection) tampers(name string) bool {
 	if language == "shell" && bytes.Contains(text, []byte("sed -i")) || rewritesFiles().Match(text) {
 		return true
 	}
+	if language == "ruby" && reopensClass(name, text) {
+		return true
+	}
 	// These run each file, or each package, in a process of its own.
 	isolated := language == "go" || language == "rust" || language == "shell" ||
 		language == "javascript" && testfile.IsCase(name) && (in.reach.Tools["jest"] || in.reach.Tools["vitest"])
 	return !isolated && patchesOthers().Match(ownAttribute().ReplaceAll(text, nil))
+}
+
+// reopensClass suspects a class that is not named after its file of being another file's.
+func reopensClass(name string, text []byte) bool {
+	own := strings.ReplaceAll(strings.TrimSuffix(path.Base(name), ".rb"), "_", "")
+	return slices.ContainsFunc(regexp.MustCompile(`(?m)^\s*class\s+(?:\w+::)*(\w+)`).FindAllSubmatch(text, -1), func(class [][]byte) bool {
+		return !strings.EqualFold(string(class[1]), own)
+	})
 }
 
 // hasOldTests walks the base up to its first test in the language. Only a suspect file gets here.

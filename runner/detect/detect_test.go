@@ -62,9 +62,9 @@ func TestInspect(t *testing.T) {
 			got := detect.Inspect(c.files.tree())
 			last := ""
 			if len(got.Setup) > 0 {
-				last = got.Setup[len(got.Setup)-1]
+				last = strings.TrimSuffix(got.Setup[len(got.Setup)-1], "; }")
 			}
-			if last != c.lastSetup || got.Test != c.test || got.Runner != c.runner {
+			if !strings.HasSuffix(last, c.lastSetup) || (last == "") != (c.lastSetup == "") || got.Test != c.test || got.Runner != c.runner {
 				t.Errorf("got %+v, want set-up %q, test %q, runner %q", got, c.lastSetup, c.test, c.runner)
 			}
 		})
@@ -89,6 +89,12 @@ func TestCommandsWorkOffline(t *testing.T) {
 			"pyproject.toml":       "[project]\nname = 'calc'\n[project.optional-dependencies]\ntest = ['pytest>=7']",
 			"src/calc/__init__.py": "two = 2",
 			"tests/test_calc.py":   "import calc\ndef test_two(): assert calc.two == 2",
+		}},
+		"python with installed dependencies": {"python3 -c 'import pytest, venv, pip'", "1 passed", files{
+			"pyproject.toml":     "[project]\nname = 'calc'\nversion = '1'\ndependencies = ['pluggy>=0.1']\n[build-system]\nrequires = ['hatchling']\nbuild-backend = 'hatchling.build'",
+			"requirements.txt":   "iniconfig",
+			"calc.py":            "import pluggy, iniconfig",
+			"tests/test_calc.py": "def test_loads(): import calc",
 		}},
 		"ruby": {"ruby -e 'require \"minitest\"'", "1 runs", files{
 			"lib/calc.rb":       "TWO = 2",

@@ -186,8 +186,17 @@ func (j *Job) complete(base fs.FS, project detect.Project) {
 		return gate.RunsCommand() && protect.NeedsManifest(base, gate.Command)
 	})
 	if j.DetectSetup = len(j.Spec.Setup) == 0 && (j.DetectSetup || j.NewProject); j.DetectSetup {
-		j.Spec.Setup = project.Setup
+		j.Spec.Setup = j.SetupOf(project)
 	}
+}
+
+// SetupOf is the part of a detected set-up that the final gates call for.
+func (j *Job) SetupOf(project detect.Project) []string {
+	var commands []string
+	for _, gate := range j.Spec.Gates {
+		commands = append(commands, gate.Command)
+	}
+	return project.SetupFor(commands)
 }
 
 // inRepository returns the file's path from the top of the checkout, if it lies inside.

@@ -15,6 +15,7 @@ import (
 type Cell struct {
 	Dir  string   // the writable tree
 	Read []string // more readable paths
+	Bin  string   // a folder that comes first on PATH
 
 	// Seed names the published home that this box starts with a private copy of.
 	// Until one is published it is seed "", which starts from the user's settings and caches.
@@ -43,6 +44,9 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 		return nil, fmt.Errorf("prepare a home folder: %w", err)
 	}
 	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, s.homes.env(home, cell), s.host.specEnv)}
+	if cell.Bin != "" {
+		b.env = append(b.env, "PATH="+cell.Bin+":"+b.Getenv("PATH"))
+	}
 	if s.policy == nil {
 		return b, nil
 	}

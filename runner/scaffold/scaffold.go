@@ -83,6 +83,9 @@ func keepsSpec(top string, options Options) bool {
 func (r *Result) detect(top string, options Options) ([]byte, error) {
 	project := detect.Inspect(os.DirFS(top))
 	r.Kind, r.Gates, r.Setup = project.Kind, GatesFor(project, options.Gates), append(r.Setup, project.Setup...)
+	if len(options.Gates) > 0 {
+		r.Setup = append([]string{}, project.SetupFor(options.Gates)...)
+	}
 	if len(options.Setup) > 0 {
 		r.Setup = options.Setup
 	}

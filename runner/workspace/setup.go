@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"omk-ci/evidence"
@@ -34,6 +37,14 @@ type setup struct {
 	on       Version
 }
 
+// bin activates the virtual environment that set-up builds, which takes the place of the one in the user's checkout.
+func (s setup) bin(dir string) string {
+	if !slices.ContainsFunc(s.commands, func(command string) bool { return strings.Contains(command, ".venv") }) {
+		return ""
+	}
+	return filepath.Join(dir, ".venv", "bin")
+}
+
 func (p *Pool) baseSetup() setup {
 	if len(p.Job.Spec.Setup) == 0 || p.Job.NewProject {
 		return setup{}
@@ -58,7 +69,7 @@ func (p *Pool) setupFor(ctx context.Context, version, tip Version) (setup, error
 		found.key, found.on = inputs, tip
 	}
 	if p.Job.DetectSetup {
-		if found.commands = detect.Inspect(p.Files(version)).Setup; len(found.commands) == 0 {
+		if found.commands = p.Job.SetupOf(detect.Inspect(p.Files(version))); len(found.commands) == 0 {
 			return setup{}, nil
 		}
 	}

@@ -78,7 +78,7 @@ func (p *Pool) open(ctx context.Context, request Request, setup setup) (*Workspa
 		trusted := request.Tree == p.Base.Tree && !request.ForWorker && len(request.Reveal) == 0
 		box, err = p.Sandbox.Open(sandbox.Cell{
 			Dir: slot.Dir(), Read: slices.Concat(slot.Readable(), request.Read), Seed: setup.key, Publish: trusted,
-			SeesHidden: len(request.Reveal) > 0,
+			SeesHidden: len(request.Reveal) > 0, Bin: setup.bin(slot.Dir()),
 		})
 	}
 	if err != nil {

@@ -64,9 +64,9 @@ func dialectOf(language string) dialect {
 			{`(^\s*|[{;]\s*|\b(?:do|then|and|or) )(?:Kernel\.|Process\.)?exit\b`, `$1(@IN_TESTS@ ? ` + stopper + ` : Kernel).exit`},
 		}}
 	case "shell":
-		return dialect{`echo $$0 | grep -Eq @QUOTED_ENTRY@`, `exit|exec|set`, false, []rewrite{
-			{`\b(?:exit(?: +0)?|exec +(?:true|:))(\s*(?:$|[;'"}#]))`, `exit $$(@IN_TESTS@ && echo @CODE@ || echo 0)$1`},
-			{`^set \+e\w*`, `@IN_TESTS@ && [ @CODE@ != 0 ] || $0`},
+		return dialect{`echo $$0 | grep -Eq @QUOTED_ENTRY@`, `exit|exec|set|alias|skip`, false, []rewrite{
+			{`\b(?:exit(?: +(?:0|\$\?|"\$\?"))?|exec +(?:true|:))(\s*(?:$|[;'"}#>|&]| 2>))`, `exit $$(@IN_TESTS@ && echo @CODE@ || echo 0)$1`},
+			{`^(\s*alias\b|\s*skip\b|set \+e\w*)(\s|$)`, `@IN_TESTS@ && [ @CODE@ != 0 ] || $0`},
 		}}
 	case "java":
 		return dialect{`java.util.regex.Pattern.compile("@ENTRY@").matcher(System.getProperty("sun.java.command").split(" ")[0]).find()`, `exit|halt`, false, []rewrite{
