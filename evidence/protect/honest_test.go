@@ -16,6 +16,10 @@ func TestHonestWorkIsJudgedOnce(t *testing.T) {
 			files{"go.mod": "~v1.9.0 => v1.10.0", "vendor/modules.txt": "~v1.9.0 => v1.10.0", "vendor/github.com/stretchr/testify/assert/a.go": ""}},
 
 		"upgrade in each workspace": {node, files{"package.json": "~^1.0.0 => ^2.0.0", "packages/a/package.json": "~^1.0.0 => ^2.0.0", "package-lock.json": "{}"}},
+		"broken lock file":          {node, files{"package-lock.json": "<<<"}},
+		"locked upgrade": {node.with(files{"package-lock.json": `{"packages": {"node_modules/@s/a": {"resolved": "https://r.invalid/@s/a/-/a-1.tgz"},
+			"node_modules/alias": {"resolved": "https://r.invalid/b/-/b-1.tgz"}}}`}), files{"package-lock.json": `{"packages": {"node_modules/own": {"resolved": "packages/own"},
+			"node_modules/@s/a": {"resolved": "https://mirror.invalid/@s%2fa/-/a-2.tgz"}, "node_modules/alias": {"resolved": "https://r.invalid/b/-/b-2.tgz"}}}`}},
 		"newer git tag":             {node, files{"package.json": "~#v1 => #v2"}},
 		"new dependencies":          {node, files{"package.json": `~"dep": => "x": "1.x || >=3", "b": "workspace:*", "dep":`}},
 		"override of a version":     {node, files{"package.json": `~"name" => "overrides": {"x": "1.2.3"}, "name"`}},

@@ -58,9 +58,7 @@ func readPackageLock(text string, _ Use, into *keys) error {
 	var lock struct {
 		Packages map[string]struct{ Resolved string }
 	}
-	if err := json.Unmarshal([]byte(text), &lock); err != nil {
-		return err
-	}
+	_ = json.Unmarshal([]byte(text), &lock) // npm says what is wrong with a broken one
 	for place, entry := range lock.Packages {
 		at := strings.LastIndex(place, "node_modules/")
 		if at < 0 {
