@@ -97,10 +97,17 @@ func (r *replay) leftOut(task spec.Task, landed map[string]int) bool {
 // restore makes the attempt's snapshot again, and returns the tip that it started on.
 func (r *replay) restore(ctx context.Context, attempt *record.Attempt) (from workspace.Version, err error) {
 	from.Commit = attempt.Start.Commit
-	if from.Tree, err = r.pool.Repo.TreeOf(ctx, from.Commit); err == nil {
+	if from.Tree, err = r.pool.Repo.TreeOf(ctx, from.Commit); err == nil && !r.hasLanded(attempt) {
 		err = line.Restore(ctx, r.pool.Repo, r.run.Files(), from.Tree, attempt.Work.Patch, attempt.Work.Tree)
 	}
 	return from, err
+}
+
+// hasLanded reports whether the attempt's snapshot was made again, and checked, with the merged line.
+func (r *replay) hasLanded(attempt *record.Attempt) bool {
+	return slices.ContainsFunc(r.run.Merges, func(landing record.Landing) bool {
+		return r.run.Task(landing.Task).Attempts[landing.Attempt-1] == attempt
+	})
 }
 
 func (r *replay) finalRetrial(ctx context.Context) ([]retrial, error) {

@@ -1,6 +1,12 @@
 package worktree
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"errors"
+	"strings"
+)
+
+const indexVersion = "DIRC\x00\x00\x00\x02"
 
 // indexWriter builds version 2 of git's index; see gitformat-index(5).
 type indexWriter struct {
@@ -22,15 +28,37 @@ func (s *Slot) index(head oid) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := indexWriter{objects: s.repo.objects, data: append(s.indexBuffer[:0], "DIRC\x00\x00\x00\x02\x00\x00\x00\x00"...)}
-	if err := w.addTree("", root, s.root.children); err != nil {
+	s.indexBuffer, err = s.repo.objects.index(s.indexBuffer, root, s.root.children)
+	return s.indexBuffer, err
+}
+
+// index writes the index of a tree over the buffer.
+func (s *store) index(buffer []byte, root oid, onDisk map[string]*node) ([]byte, error) {
+	w := indexWriter{objects: s, data: append(buffer[:0], indexVersion+"\x00\x00\x00\x00"...)}
+	if err := w.addTree("", root, onDisk); err != nil {
 		return nil, err
 	}
-	binary.BigEndian.PutUint32(w.data[8:], w.count)
-	sum := s.repo.objects.newHash()
+	binary.BigEndian.PutUint32(w.data[len(indexVersion):], w.count)
+	sum := s.newHash()
 	sum.Write(w.data)
-	s.indexBuffer = sum.Sum(w.data)
-	return s.indexBuffer, nil
+	return sum.Sum(w.data), nil
+}
+
+// parseIndex lists an index that omk-ci or its own git wrote, by whole paths in the order of their bytes.
+func (s *store) parseIndex(data []byte) ([]namedEntry, error) {
+	const modeAt, idAt, flagsSize = 24, 40, 2
+	text, nameAt := string(data), idAt+s.idSize+flagsSize
+	if !strings.HasPrefix(text, indexVersion) {
+		return nil, errors.New("git wrote an index of another version")
+	}
+	entries := make([]namedEntry, binary.BigEndian.Uint32(data[len(indexVersion):]))
+	at := len(indexVersion) + 4
+	for i := range entries {
+		name, _, _ := strings.Cut(text[at+nameAt:], "\x00")
+		entries[i] = namedEntry{name, entry{binary.BigEndian.Uint32(data[at+modeAt:]), oid(text[at+idAt:][:s.idSize])}}
+		at += (nameAt + len(name) + 8) &^ 7
+	}
+	return entries, nil
 }
 
 func (w *indexWriter) addTree(prefix string, id oid, onDisk map[string]*node) error {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 )
 
 // endOfPatch is echoed by diff-tree, as is any line that is not an id. No line of a patch starts like it.
@@ -47,7 +46,8 @@ func (r *Repo) WritePatch(_ context.Context, fromTree, toTree string, w io.Write
 
 // ApplyPatch is the inverse of WritePatch.
 func (r *Repo) ApplyPatch(ctx context.Context, tree string, patch io.Reader) (string, error) {
-	if _, err := r.objects.root(tree); err != nil {
+	root, err := r.objects.root(tree)
+	if err != nil {
 		return "", err
 	}
 	buffered := bufio.NewReader(patch)
@@ -56,22 +56,54 @@ func (r *Repo) ApplyPatch(ctx context.Context, tree string, patch io.Reader) (st
 	} else if err != nil {
 		return "", fmt.Errorf("read the patch: %w", err)
 	}
-	scratch, err := os.MkdirTemp(r.dir, "index")
+	before, err := r.objects.index(nil, root, nil)
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(scratch)
-	g := r.git.with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
-	if _, err := g.output(ctx, "read-tree", tree); err != nil {
-		return "", err
-	}
-	if err := g.stream(ctx, buffered, nil, "apply", "--cached", "--whitespace=nowarn"); err != nil {
-		return "", err
-	}
-	patched, err := g.output(ctx, "write-tree")
+	after, err := r.patchIndex(ctx, before, buffered)
 	if err != nil {
 		return "", err
 	}
-	// The index also drops empty trees and mends old modes, which a snapshot leaves as they are.
-	return r.rebuild(tree, patched, func(change) (bool, error) { return true, nil })
+	old, oldErr := r.objects.parseIndex(before)
+	patched, patchedErr := r.objects.parseIndex(after)
+	if err := errors.Join(oldErr, patchedErr); err != nil {
+		return "", err
+	}
+	id, err := r.objects.edit(root, editsBetween(old, patched))
+	return id.String(), err
+}
+
+func (r *Repo) patchIndex(ctx context.Context, index []byte, patch io.Reader) ([]byte, error) {
+	file, err := os.CreateTemp(r.dir, "index")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(index)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	if err := r.git.with("GIT_INDEX_FILE="+file.Name()).stream(ctx, patch, nil, "apply", "--cached", "--whitespace=nowarn"); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(file.Name())
+}
+
+// editsBetween compares two lists of files that are sorted by path.
+func editsBetween(from, to []namedEntry) edits {
+	wanted := edits{}
+	for len(from)+len(to) > 0 {
+		switch order := compareFirst(from, to); {
+		case order < 0:
+			wanted[from[0].name], from = entry{}, from[1:]
+		case order > 0:
+			wanted[to[0].name], to = to[0].entry, to[1:]
+		default:
+			if from[0] != to[0] {
+				wanted[to[0].name] = to[0].entry
+			}
+			from, to = from[1:], to[1:]
+		}
+	}
+	return wanted
 }
