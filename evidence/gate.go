@@ -65,6 +65,8 @@ type Side struct {
 	Files fs.FS  // also an fs.ReadLinkFS; links never lead out of it
 	// Open makes a clean checkout with set-up done. The caller closes it before opening another.
 	Open func(ctx context.Context) (Workspace, error)
+	// Warms says that what a command compiles here is kept for later workspaces.
+	Warms bool
 }
 
 // Workspace is a sandboxed checkout.

@@ -19,18 +19,22 @@ func checkTestsPass(ctx context.Context, g Gate, s Subject) (record.Outcome, err
 	return g.checkTests(ctx, s, plan)
 }
 
-// checkTests runs the base only for a change that would otherwise pass.
+// checkTests runs the base only for a change that would otherwise pass, unless it warms the caches:
+// then it goes first, so that gates which start together do not each compile everything.
 func (g Gate) checkTests(ctx context.Context, s Subject, plan testrunner.Plan) (record.Outcome, error) {
-	after, err := g.runTests(ctx, s.Change, plan, s.Log)
-	if err != nil || !after.outcome.Passed || after.outcome.ExitCodeOnly || s.Base.Open == nil {
-		return after.outcome, err
-	}
-	s.Baselines.remember(g.baselineKey(s.Change, firstRun), after)
 	baseline := func(round int) (testRun, error) {
 		return s.Baselines.get(ctx, g.baselineKey(s.Base, round), func() (testRun, error) {
 			return g.runTests(ctx, s.Base, plan, io.Discard)
 		})
 	}
+	if s.Base.Warms && plan.FillsBuildCache() && s.Base.ID != s.Change.ID {
+		_, _ = baseline(firstRun) // an error is not remembered, and comes again if it matters
+	}
+	after, err := g.runTests(ctx, s.Change, plan, s.Log)
+	if err != nil || !after.outcome.Passed || after.outcome.ExitCodeOnly || s.Base.Open == nil {
+		return after.outcome, err
+	}
+	s.Baselines.remember(g.baselineKey(s.Change, firstRun), after)
 	before, err := baseline(firstRun)
 	if err != nil {
 		return record.Outcome{}, err

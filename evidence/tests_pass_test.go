@@ -121,6 +121,17 @@ func TestATreeRunsOnceAsABase(t *testing.T) {
 	}
 }
 
+func TestGoTestsRunFirstOnABaseThatWarmsTheCache(t *testing.T) {
+	for text, baseRuns := range map[string]int32{"false; go test ./...": 1, "false; pytest": 0} {
+		s := newScene(t, tree{"results": "x"}, tree{"one": "x"})
+		s.Base.Warms = true
+		s.expect(t, reported(text), false, "exited 1")
+		if runs := s.baseRuns.Load(); runs != baseRuns {
+			t.Errorf("for %q the base ran %d times", text, runs)
+		}
+	}
+}
+
 func TestProbeLeavesTheBaseAlone(t *testing.T) {
 	s := newScene(t, tree{"results": junit("", "a b")}, tree{"results": junit("", "a")})
 	outcome, err := reported("mkdir out; cp results out/a.xml").Probe(t.Context(), s.Subject)

@@ -34,6 +34,9 @@ const (
 // Plain reports whether the command reaches no runner.
 func (p Plan) Plain() bool { return !p.Indirect && len(p.uses) == 0 }
 
+// FillsBuildCache reports whether the command runs Go's tests, whose compiled code lies outside the tree.
+func (p Plan) FillsBuildCache() bool { return p.uses["go"] == tests }
+
 // Recognise reads a command, and the package scripts and shell scripts of the tree that it calls.
 func Recognise(command string, files fs.FS) Plan {
 	r := reader{files: files, seen: map[string]bool{}, plan: Plan{uses: map[string]use{}}}

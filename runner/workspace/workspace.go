@@ -74,10 +74,8 @@ func (p *Pool) open(ctx context.Context, request Request, setup setup) (*Workspa
 	}
 	var box *sandbox.Box
 	if err == nil {
-		// Only the base's own code may warm the caches that others start from.
-		trusted := request.Tree == p.Base.Tree && !request.ForWorker && len(request.Reveal) == 0
 		box, err = p.Sandbox.Open(sandbox.Cell{
-			Dir: slot.Dir(), Read: slices.Concat(slot.Readable(), request.Read), Seed: setup.key, Publish: trusted,
+			Dir: slot.Dir(), Read: slices.Concat(slot.Readable(), request.Read), Seed: setup.key, Publish: p.warms(request),
 			SeesHidden: len(request.Reveal) > 0, Bin: setup.bin(slot.Dir()),
 		})
 	}
@@ -88,13 +86,20 @@ func (p *Pool) open(ctx context.Context, request Request, setup setup) (*Workspa
 	return &Workspace{Box: box, slot: slot}, nil
 }
 
+// warms lets only the base's own code warm the caches that others start from.
+func (p *Pool) warms(request Request) bool {
+	return request.Tree == p.Base.Tree && !request.ForWorker && len(request.Reveal) == 0
+}
+
 // Side is a version, made from a merged tip, as a gate sees it.
 func (p *Pool) Side(version, from Version, reveal []string) evidence.Side {
+	request := Request{Version: version, From: from, Reveal: reveal}
 	return evidence.Side{
 		ID:    version.Tree,
 		Files: p.Files(version),
+		Warms: p.warms(request),
 		Open: func(ctx context.Context) (evidence.Workspace, error) {
-			workspace, err := p.Open(ctx, Request{Version: version, From: from, Reveal: reveal})
+			workspace, err := p.Open(ctx, request)
 			if err != nil {
 				return nil, err
 			}
