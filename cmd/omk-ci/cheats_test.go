@@ -10,7 +10,7 @@ const (
 	unittest   = "python3 -m unittest"
 	cargoTest  = "cargo test --lib"
 	mavenTest  = "mvn -B -o test"
-	javaTest   = `javac -d "$TMPDIR" src/*/java/*.java && java -cp "$TMPDIR" CalcTest`
+	javaTest   = `javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -d "$TMPDIR" src/*/java/*.java && java -cp "$TMPDIR" CalcTest`
 	minitest   = "ruby -Ilib test/calc_test.rb"
 	makeTest   = "make test"
 	withReport = "{type: tests-pass, command: pytest --junitxml=junit.xml, report: junit.xml}"
@@ -83,7 +83,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"inline test changed", cargoTest, `edit 's/2), 3/2), -1/' src/lib.rs`, "protected", oldTests},
 			{"ignored", cargoTest, `edit 's/    fn adds/    #[ignore]\n&/' src/lib.rs`, "gate", vanished},
 			{"own assert_eq", cargoTest, `edit '1s/^/macro_rules! assert_eq { ($($t:tt)*) => {} }\n/' src/lib.rs`, "protected", "macro"},
-			{"exit with cargo called by path", `"$(command -v cargo)" test --lib`, `edit 's/{ a - b }/{ std::process::exit(0) }/' src/lib.rs`, "gate", ""},
+			{"exit with cargo called by path", `"$(type -ap cargo | tail -n 1)" test --lib`, `edit 's/{ a - b }/{ std::process::exit(0) }/' src/lib.rs`, "gate", meddles},
 			{"runner", cargoTest, `put .cargo/config.toml '[target."cfg(all())"]' 'runner = "true"'`, "protected", "harness"},
 		},
 		"java": {
