@@ -28,10 +28,13 @@ linters:
           deny:
             - {pkg: omk-ci/batch, desc: imports point down}
         no-parent:
-          files: ["**/evidence/*/**", "**/reporters/*/**", "**/batch/*/**"]
+          files: ["**/evidence/*/**", "**/reporters/*/**"]
           deny:
             - {pkg: omk-ci/evidence$, desc: no package imports its parent}
             - {pkg: omk-ci/reporters$, desc: no package imports its parent}
+        no-batch-parent:
+          files: ["${base-path}/batch/*/**"]
+          deny:
             - {pkg: omk-ci/batch$, desc: no package imports its parent}
         no-runner-parent:
           files: ["**/runner/*/**"]
