@@ -24,7 +24,7 @@ func (r *run) resume(ctx context.Context) (err error) {
 		return fmt.Errorf("resume %s: %w", r.Resume, err)
 	}
 	files := os.DirFS(r.Resume)
-	if r.job, err = job.Open(files, rec.Run); err != nil {
+	if r.job, err = job.Open(files, rec); err != nil {
 		return err
 	}
 	if r.job.Kind == job.Verify {

@@ -17,9 +17,9 @@ import (
 
 type replayCmd struct {
 	runArg
-	Digest string `placeholder:"D" help:"Refuse any run but the one with this digest."`
-	Agents bool   `help:"Also run the real Kimi again on the recorded replies, and compare the trees."`
-	Jobs   int    `short:"j" default:"4" placeholder:"N" help:"How many gates run at once (${default})."`
+	Digest *string `placeholder:"D" help:"Refuse any run but the one with this digest."`
+	Agents bool    `help:"Also run the real Kimi again on the recorded replies, and compare the trees."`
+	Jobs   int     `short:"j" default:"4" placeholder:"N" help:"How many gates run at once (${default})."`
 	sandboxFlag
 	jsonFlag
 }

@@ -35,6 +35,7 @@ func scriptParams(dir string) testscript.Params {
 		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   exits,
+			"forge":   forge,
 			"github":  fakeGitHub,
 			"gitrepo": gitrepo,
 			"json":    jsonFields,

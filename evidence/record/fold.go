@@ -8,7 +8,7 @@ import (
 
 // Add folds the next event into the record. It refuses an event that cannot follow those before it.
 func (r *Record) Add(e Event) error {
-	if (r.events == 0) != (e.Type == RunStarted) || !r.apply(e) {
+	if (r.events == 0) != (e.Type == RunStarted) || r.Ended() && e.Type != RunResumed || !r.apply(e) {
 		return fmt.Errorf("event %d (%q) does not fit the events before it", r.events+1, e.Type)
 	}
 	r.events++
@@ -24,14 +24,14 @@ func (r *Record) apply(e Event) bool {
 	case e.Type == RunResumed && e.Run != nil:
 		r.reopen(*e.Run)
 	case e.Type == Planned && e.Plan != nil:
-		r.plan(*e.Plan)
+		return len(r.Tasks) == 0 && r.plan(*e.Plan)
 	case e.Type == Noted:
 		if !slices.Contains(r.Notes, e.Note) {
 			r.Notes = append(r.Notes, e.Note)
 		}
 	case e.Type == CheckStarted && e.Check != nil:
 		r.Checks = append(r.Checks, &Check{CheckStart: *e.Check, Judgement: Judgement{Started: e.Time}})
-	case e.Type == RunEnded && e.End != nil:
+	case e.Type == RunEnded && e.End != nil && e.End.Verdict.isFinal():
 		r.Verdict, r.Commit, r.Branch, r.Failure = e.End.Verdict, e.End.Commit, e.End.Branch, e.Failure
 		if r.BasePack = e.End.BasePack; e.End.Unstored {
 			r.Run.Archive = ArchiveNone
@@ -44,15 +44,19 @@ func (r *Record) apply(e Event) bool {
 	return true
 }
 
-func (r *Record) plan(plan Plan) {
+func (r *Record) plan(plan Plan) bool {
 	r.Run.Spec = plan.Spec
 	for _, info := range plan.Tasks {
+		if r.byID[info.ID] != nil {
+			return false
+		}
 		task := &Task{TaskInfo: info, Status: StatusPending}
 		if info.Done {
 			task.Status = StatusSkipped
 		}
 		r.Tasks, r.byID[info.ID] = append(r.Tasks, task), task
 	}
+	return true
 }
 
 // reopen keeps what passed. What a resumed run must disclose stays true if it was true of any part.

@@ -80,9 +80,7 @@ type Landing struct {
 }
 
 // Ended reports whether the run has its verdict.
-func (r *Record) Ended() bool {
-	return r.Verdict != "" && r.Verdict != VerdictRunning && r.Verdict != VerdictInterrupted
-}
+func (r *Record) Ended() bool { return r.Verdict.isFinal() }
 
 // Task returns the task or helper with the id, or nil.
 func (r *Record) Task(id string) *Task { return r.byID[id] }

@@ -18,6 +18,10 @@ const (
 	VerdictInterrupted Verdict = "interrupted"
 )
 
+func (v Verdict) isFinal() bool {
+	return v == VerdictPass || v == VerdictFail || v == VerdictError || v == VerdictCancelled
+}
+
 // Status is where a task stands.
 type Status string
 

@@ -69,7 +69,8 @@ type List struct {
 }
 
 // Open reads the job that a run stored.
-func Open(files fs.FS, run record.RunInfo) (*Job, error) {
+func Open(files fs.FS, rec *record.Record) (*Job, error) {
+	run := rec.Run
 	if run.Spec == "" {
 		return nil, fmt.Errorf("run %s stopped before it had a spec: start it again", run.ID)
 	}
@@ -78,16 +79,31 @@ func Open(files fs.FS, run record.RunInfo) (*Job, error) {
 		return nil, err
 	}
 	job := &Job{Spec: &spec.Spec{}}
-	if err := json.Unmarshal(data, job); err != nil || job.Spec == nil || !job.isSound() {
+	if err := json.Unmarshal(data, job); err != nil || job.Spec == nil || !job.isSound() || !job.fits(rec) {
 		return nil, fmt.Errorf("%s of run %s is damaged", run.Spec, run.ID)
 	}
 	return job, nil
 }
 
-// isSound checks what a forged job could abuse: ids name folders, and gates must be able to run.
+// isSound checks what a forged job could abuse: ids name folders, its own files are written, and gates must be able to run.
 func (j *Job) isSound() bool {
-	return !slices.ContainsFunc(j.Spec.Tasks, func(task spec.Task) bool { return spec.CheckID(task.ID) != nil || task.Retries == nil }) &&
+	return !slices.ContainsFunc(j.OwnFiles(), func(path string) bool { return !fs.ValidPath(path) }) &&
+		!slices.ContainsFunc(j.Spec.Tasks, func(task spec.Task) bool { return spec.CheckID(task.ID) != nil || task.Retries == nil }) &&
 		!slices.ContainsFunc(slices.Collect(j.Gates()), func(gate evidence.Gate) bool { return gate.Validate() != nil })
+}
+
+// fits reports whether the record tells of this job, and passes only tasks that it merged.
+func (j *Job) fits(rec *record.Record) bool {
+	merged := map[string]bool{}
+	for _, landing := range rec.Merges {
+		merged[landing.Task] = true
+	}
+	same := func(task spec.Task, told *record.Task) bool {
+		return task.ID == told.ID && task.Done == told.Done && slices.Equal(task.Needs, told.Needs) &&
+			(told.Status != record.StatusPassed || merged[task.ID])
+	}
+	unplanned := len(rec.Tasks) == 0 && len(rec.Checks) == 0
+	return rec.Run.Verify == (j.Kind == Verify) && (unplanned || slices.EqualFunc(j.Spec.Tasks, rec.Tasks, same))
 }
 
 // Save stores the job in the run folder and returns its path there.

@@ -29,7 +29,7 @@ func obtainResult(ctx context.Context, run *history.Run, source *worktree.Source
 }
 
 func rebuild(ctx context.Context, run *history.Run, source *worktree.Source) error {
-	stored, err := job.Open(run.Files(), run.Run)
+	stored, err := job.Open(run.Files(), run.Record)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package replay
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"omk-ci/evidence/record"
 	"omk-ci/runner/judge"
 	"omk-ci/runner/line"
-	"omk-ci/runner/spec"
 	"omk-ci/runner/workspace"
 )
 
@@ -62,9 +60,6 @@ func (r *replay) retrials(ctx context.Context) (trials []retrial, err error) {
 	}
 	for _, task := range r.job.Spec.Tasks {
 		recorded := r.run.Task(task.ID)
-		if r.run.Verdict == record.VerdictPass && landed[task.ID] == 0 && !task.Done && !r.leftOut(task, landed) {
-			return nil, fmt.Errorf("it claims a pass, but task %s never passed", task.ID)
-		}
 		if recorded == nil || len(recorded.Attempts) == 0 {
 			continue
 		}
@@ -87,13 +82,6 @@ func (r *replay) retrials(ctx context.Context) (trials []retrial, err error) {
 	return append(trials, final...), err
 }
 
-// leftOut reports whether a task that did not land may be left out of a pass.
-func (r *replay) leftOut(task spec.Task, landed map[string]int) bool {
-	return task.OnFailure == spec.Ignore || slices.ContainsFunc(task.Needs, func(need string) bool {
-		return landed[need] == 0 && r.run.Task(need) != nil && !r.run.Task(need).Done
-	})
-}
-
 // restore makes the attempt's snapshot again, and returns the tip that it started on.
 func (r *replay) restore(ctx context.Context, attempt *record.Attempt) (from workspace.Version, err error) {
 	from.Commit = attempt.Start.Commit
@@ -111,15 +99,9 @@ func (r *replay) hasLanded(attempt *record.Attempt) bool {
 }
 
 func (r *replay) finalRetrial(ctx context.Context) ([]retrial, error) {
-	check, passed := r.run.FinalCheck(), r.run.Verdict == record.VerdictPass
+	check := r.run.FinalCheck()
 	if check == nil || check.Ended.IsZero() {
-		if passed {
-			return nil, errors.New("it claims a pass, but has no final check")
-		}
 		return nil, nil
-	}
-	if tip := r.line.Tip(); passed && (!check.Passed() || !r.run.Run.Verify && (check.Tree != tip.Tree || r.run.Commit != tip.Commit)) {
-		return nil, errors.New("it claims a pass that its final check does not bear out")
 	}
 	if err := line.Restore(ctx, r.pool.Repo, r.run.Files(), r.pool.Base.Tree, check.Patch, check.Tree); err != nil {
 		return nil, err

@@ -28,9 +28,9 @@ import (
 
 // Options say what to prove.
 type Options struct {
-	Run      string // an id, latest, or a path
-	Digest   string // refuse any other run
-	Agents   bool   // also run Kimi again
+	Run      string  // an id, latest, or a path
+	Digest   *string // refuse any other run
+	Agents   bool    // also run Kimi again
 	Jobs     int
 	Sandbox  sandbox.Mode
 	Progress func(line string) // may be called from several goroutines
@@ -114,14 +114,14 @@ func open(options Options) (*history.Run, error) {
 			}
 		}
 	}
-	if want := strings.ToLower(strings.TrimPrefix(strings.TrimSpace(options.Digest), "sha256:")); options.Digest != "" && want != run.Digest {
+	if want := options.Digest; want != nil && strings.ToLower(strings.TrimPrefix(strings.TrimSpace(*want), "sha256:")) != run.Digest {
 		return nil, errors.Join(fmt.Errorf("this is not the run that --digest names: its digest is %s", run.Digest), run.Close())
 	}
 	return run, nil
 }
 
 func (r *replay) prove(ctx context.Context, proof *Proof) (err error) {
-	if r.job, err = job.Open(r.run.Files(), r.run.Run); err != nil {
+	if r.job, err = job.Open(r.run.Files(), r.run.Record); err != nil {
 		return err
 	}
 	scratch, err := history.MakeScratch()
@@ -136,6 +136,9 @@ func (r *replay) prove(ctx context.Context, proof *Proof) (err error) {
 	defer repo.Close()
 	if r.line, err = line.Rebuild(ctx, repo, r.job, r.run.Record, r.run.Files()); err != nil {
 		return cmp.Or(sandbox.RequireRoom(scratch), errors.New(err.Error())) // damage, whatever class git gave it
+	}
+	if err := r.audit(); err != nil {
+		return err
 	}
 	log, err := record.OpenLog(scratch, redact.New(), nil)
 	if err != nil {
