@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +87,7 @@ func (r *run) lastEvent(ctx context.Context, stopped error, cancelled bool) reco
 }
 
 // publish puts what passed on a branch of the user's repository.
-func (r *run) publish(ctx context.Context, end *record.RunEnd, passed bool) error {
+func (r *run) publish(ctx context.Context, end *record.RunEnd, passed bool) (err error) {
 	if r.job != nil && r.job.Kind == job.Verify {
 		end.Commit = r.proposal.Commit
 		return nil
@@ -101,20 +102,27 @@ func (r *run) publish(ctx context.Context, end *record.RunEnd, passed bool) erro
 	if passed {
 		branch, stale = stale, branch
 	}
+	// An earlier part of the run may have left either branch. One that someone has worked on stays as it is.
+	var earlier map[string]string
+	if r.Resume != "" {
+		if earlier, err = r.source.Branches(ctx, branchPrefix(r.info.ID)); err != nil {
+			return err
+		}
+	}
+	if tip := earlier[branch]; tip != "" && tip != end.Commit && !r.landed(tip) {
+		return fmt.Errorf("%s holds commits that this run did not make: rename it with git branch -m, then resume", branch)
+	}
 	if err := r.repo.Publish(ctx, end.Commit, branch); err != nil {
 		return err
 	}
-	if end.Branch = branch; r.Resume == "" {
-		return nil
+	if end.Branch = branch; r.landed(earlier[stale]) {
+		_ = r.source.DeleteBranch(ctx, stale) // it may be checked out
 	}
-	// An earlier part of the run may have left the other branch. If someone has worked on it, it stays.
-	branches, err := r.source.Branches(ctx, branchPrefix(r.info.ID))
-	for _, landing := range r.log.Record().Merges {
-		if landing.Commit == branches[stale] {
-			return r.source.DeleteBranch(ctx, stale)
-		}
-	}
-	return err
+	return nil
+}
+
+func (r *run) landed(commit string) bool {
+	return slices.ContainsFunc(r.log.Record().Merges, func(landing record.Landing) bool { return landing.Commit == commit })
 }
 
 // failEarly ends a run that failed before it had a folder. It gets one if there is a repository to keep it in.
