@@ -52,6 +52,8 @@ func (j *Job) Reattach(request Request, top string) (err error) {
 		}
 		if j.MCP[agent.MCP], err = spec.ReadFile(file); err != nil {
 			return record.Failuref(record.ClassMCP, "agent.mcp: %v", err)
+		} else if len(j.MCP[agent.MCP]) == 0 {
+			return record.Failuref(record.ClassMCP, "agent.mcp: %s is empty: list the servers in it, or remove the key", file)
 		}
 	}
 	return nil

@@ -1,7 +1,9 @@
 package job
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -21,6 +23,10 @@ func (j *Job) readList(file string, project Project) error {
 		return err
 	}
 	path, _ := inRepository(project.Top, file)
+	// CRLF that only git's checkout added would change every line of the result.
+	if committed, err := fs.ReadFile(project.Base, path); err == nil && bytes.Equal(committed, bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) {
+		data = committed
+	}
 	if err := j.AdoptList(file, List{Path: path, Data: data}); err != nil {
 		return err
 	}

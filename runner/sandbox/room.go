@@ -1,8 +1,6 @@
 package sandbox
 
 import (
-	"os"
-
 	"golang.org/x/sys/unix"
 
 	"omk-ci/evidence/record"
@@ -14,7 +12,7 @@ func RequireRoom(dir string) error {
 	var disk unix.Statfs_t
 	measured := unix.Statfs(dir, &disk) == nil && disk.Blocks > 0
 	if measured && (disk.Bavail*uint64(disk.Bsize) < leastRoom || disk.Files > 0 && disk.Ffree == 0) {
-		return record.Failuref(record.ClassInternal, "the disk of %s is full: free some space, or set TMPDIR to a folder on a larger one", os.TempDir())
+		return record.Failuref(record.ClassInternal, "the disk of the temporary folder is full: free some space, or set TMPDIR to a folder on a larger one")
 	}
 	return nil
 }
