@@ -16,6 +16,12 @@ type batchCmd struct {
 	Mine  batchMineCmd  `cmd:"" help:"Turn a repository's history into a suite."`
 }
 
+func (*batchCmd) Help() string {
+	return `With no subcommand it is "batch run", whose help explains these flags:
+
+  omk-ci batch --suite FILE [--out DIR] [--jobs N] [--trials N] [--shard I/N] [--baseline FILE] [--json]`
+}
+
 type batchRunCmd struct {
 	Suite  string  `required:"" placeholder:"FILE" help:"The cases, variants and trials, in YAML or JSON."`
 	Out    string  `placeholder:"DIR" help:"Where results and trials go. The same folder again goes on where it stopped."`
