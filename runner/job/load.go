@@ -46,6 +46,7 @@ func Load(request Request, project Project) (*Job, error) {
 	if err := j.applyFlags(request); err != nil {
 		return nil, err
 	}
+	j.warnOfUnusedSettings(request, project)
 	if j.Kind != FromSpec || len(j.Spec.Setup) > 0 {
 		detected := detect.Inspect(project.Base)
 		if j.Compiled = detected.Compiled; j.Kind != FromSpec {
@@ -151,6 +152,16 @@ func (j *Job) readSettings(base fs.FS) error {
 	}
 	j.Spec.Tasks, j.Spec.Goal, j.SpecFiles, j.fromBase = nil, "", []string{spec.DefaultFile}, true
 	return nil
+}
+
+// warnOfUnusedSettings tells of an omk.yaml that is only on disk, whose gates its author expects to count.
+func (j *Job) warnOfUnusedSettings(request Request, project Project) {
+	if len(j.SpecFiles) > 0 || request.SpecPath != "" && j.Kind != FromList {
+		return
+	}
+	if _, err := os.Stat(filepath.Join(project.Top, spec.DefaultFile)); err == nil {
+		j.Warnings = append(j.Warnings, "omk.yaml was not used, for the base commit does not have it: commit it first.")
+	}
 }
 
 // readForVerify reads a spec of the repository from the base, so that a change cannot loosen its own gates.
