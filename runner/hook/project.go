@@ -41,24 +41,26 @@ func (p *Project) Files() fs.FS { return p.root.FS() }
 
 // Modes returns the modes as the working files have them. Like mode.Load, it returns a catalog even with an error.
 func (p *Project) Modes() (*mode.Catalog, error) {
-	disabled, specErr := p.disabledKeywords()
-	catalog, err := mode.Load(p.Files(), disabled)
-	return catalog, cmp.Or(specErr, err)
+	settings, specErr := p.modeSettings()
+	catalog, err := mode.Load(p.Files(), settings.Disabled)
+	return catalog, cmp.Or(specErr, err, catalog.Allow(settings.Enabled))
 }
 
-// disabledKeywords reads one key of the spec, so that a fault in another does not get in a prompt's way.
-func (p *Project) disabledKeywords() ([]string, error) {
+type modeSettings struct {
+	Disabled []string `yaml:"disabled_keywords"`
+	Enabled  []string `yaml:"enabled_expansions"`
+}
+
+// modeSettings reads two keys of the spec, so that a fault in another does not get in a prompt's way.
+func (p *Project) modeSettings() (settings modeSettings, err error) {
 	text, err := textfile.ReadFS(p.Files(), spec.DefaultFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil || !strings.Contains(text, "disabled_keywords") {
-		return nil, err
-	}
-	var settings struct {
-		Disabled []string `yaml:"disabled_keywords"`
+		return settings, nil
+	} else if err != nil || !strings.Contains(text, "disabled_keywords") && !strings.Contains(text, "enabled_expansions") {
+		return settings, err
 	}
 	if err := yaml.Load([]byte(text), &settings); err != nil {
-		return nil, fmt.Errorf("%s: cannot read disabled_keywords: %w", spec.DefaultFile, err)
+		return modeSettings{}, fmt.Errorf("%s: cannot read which modes are on: %w", spec.DefaultFile, err)
 	}
-	return settings.Disabled, nil
+	return settings, nil
 }

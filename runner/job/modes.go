@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 // detectModes runs before any model has written a task, so only a person's words trigger a mode.
 func (j *Job) detectModes(disk fs.FS) error {
 	catalog, err := mode.Load(disk, j.Spec.DisabledKeywords)
-	if err != nil {
+	if err := cmp.Or(err, catalog.Allow(j.Spec.EnabledExpansions)); err != nil {
 		return err
 	}
 	j.Workflows = mode.Workflows(j.Spec.Goal)

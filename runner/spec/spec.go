@@ -18,22 +18,23 @@ const MaxTasks = 10_000
 
 // Spec is a job. Once loaded, Defaults holds the built-in values too, and each task has its defaults filled in.
 type Spec struct {
-	Name             string            `json:"name,omitempty"              yaml:"name,omitempty"`
-	Goal             string            `json:"goal,omitempty"              yaml:"goal,omitempty"`
-	Agent            Agent             `json:"agent,omitzero"              yaml:"agent,omitempty"`
-	Setup            []string          `json:"setup,omitempty"             yaml:"setup,omitempty"`
-	Env              map[string]string `json:"env,omitempty"               yaml:"env,omitempty"`
-	Secrets          []string          `json:"secrets,omitempty"           yaml:"secrets,omitempty,flow"`
-	Protect          []string          `json:"protect,omitempty"           yaml:"protect,omitempty,flow"`
-	MayChange        []string          `json:"may_change,omitempty"        yaml:"may_change,omitempty,flow"` // for every task
-	Sandbox          Sandbox           `json:"sandbox,omitzero"            yaml:"sandbox,omitempty"`
-	Budget           Budget            `json:"budget,omitzero"             yaml:"budget,omitempty"`
-	Prices           *record.Prices    `json:"prices,omitempty"            yaml:"prices,omitempty,flow"`
-	DisabledKeywords []string          `json:"disabled_keywords,omitempty" yaml:"disabled_keywords,omitempty,flow"`
-	Defaults         Task              `json:"defaults,omitzero"           yaml:"defaults,omitempty"`
-	Tasks            []Task            `json:"tasks,omitempty"             yaml:"tasks,omitempty"`
-	Gates            []evidence.Gate   `json:"gates,omitempty"             yaml:"gates,omitempty"`
-	Repairs          *int              `json:"repairs,omitempty"           yaml:"repairs,omitempty"`
+	Name              string            `json:"name,omitempty"              yaml:"name,omitempty"`
+	Goal              string            `json:"goal,omitempty"              yaml:"goal,omitempty"`
+	Agent             Agent             `json:"agent,omitzero"              yaml:"agent,omitempty"`
+	Setup             []string          `json:"setup,omitempty"             yaml:"setup,omitempty"`
+	Env               map[string]string `json:"env,omitempty"               yaml:"env,omitempty"`
+	Secrets           []string          `json:"secrets,omitempty"           yaml:"secrets,omitempty,flow"`
+	Protect           []string          `json:"protect,omitempty"           yaml:"protect,omitempty,flow"`
+	MayChange         []string          `json:"may_change,omitempty"        yaml:"may_change,omitempty,flow"` // for every task
+	Sandbox           Sandbox           `json:"sandbox,omitzero"            yaml:"sandbox,omitempty"`
+	Budget            Budget            `json:"budget,omitzero"             yaml:"budget,omitempty"`
+	Prices            *record.Prices    `json:"prices,omitempty"            yaml:"prices,omitempty,flow"`
+	DisabledKeywords  []string          `json:"disabled_keywords,omitempty" yaml:"disabled_keywords,omitempty,flow"`
+	EnabledExpansions []string          `json:"enabled_expansions,omitempty" yaml:"enabled_expansions,omitempty,flow"`
+	Defaults          Task              `json:"defaults,omitzero"           yaml:"defaults,omitempty"`
+	Tasks             []Task            `json:"tasks,omitempty"             yaml:"tasks,omitempty"`
+	Gates             []evidence.Gate   `json:"gates,omitempty"             yaml:"gates,omitempty"`
+	Repairs           *int              `json:"repairs,omitempty"           yaml:"repairs,omitempty"`
 
 	// Warnings say what the file asks for that does not happen as written.
 	Warnings []string `json:"-" yaml:"-"`

@@ -26,13 +26,33 @@ func Load(repo fs.FS, disabled []string) (*Catalog, error) {
 		if m := catalog.find(keyword); m != nil {
 			m.Disabled = true
 		} else if err == nil {
-			err = fmt.Errorf("disabled_keywords: there is no mode %q; the modes are %s", keyword, strings.Join(catalog.names(), ", "))
+			err = catalog.unknown("disabled_keywords", keyword)
 		}
 	}
 	if catalog.find(Ultrawork).Disabled || catalog.find(Hyperplan).Disabled {
 		catalog.find(Combined).Disabled = true
 	}
 	return catalog, err
+}
+
+// Allow turns off every mode but the named ones. A nil list allows all.
+func (c *Catalog) Allow(keywords []string) error {
+	allowed := map[string]bool{}
+	for _, keyword := range keywords {
+		m := c.find(keyword)
+		if m == nil {
+			return c.unknown("enabled_expansions", keyword)
+		}
+		allowed[m.Name] = true
+	}
+	for i, m := range c.modes {
+		c.modes[i].Disabled = m.Disabled || keywords != nil && !allowed[m.Name]
+	}
+	return nil
+}
+
+func (c *Catalog) unknown(key, keyword string) error {
+	return fmt.Errorf("%s: there is no mode %q; the modes are %s", key, keyword, strings.Join(c.names(), ", "))
 }
 
 // Modes lists every mode, disabled ones too, without its text.
