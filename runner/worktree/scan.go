@@ -16,6 +16,7 @@ type node struct {
 
 	changed bool     // it is edited, gone, or of another kind
 	dirty   bool     // a folder in or below which something happened
+	size    int      // how many nodes are below it
 	extra   []string // the names in a folder that are new
 }
 
@@ -63,20 +64,21 @@ func (n *node) findExtra(dir folder) error {
 }
 
 // minParallelScan is the size of folder from which a goroutine is worth its start.
-const minParallelScan = 24
+const minParallelScan = 100
 
 func (n *node) scanChildren(dir folder) error {
 	var work fanOut
 	for name, child := range n.children {
-		if len(child.children) >= minParallelScan {
+		if child.size >= minParallelScan {
 			work.do(func() error { return child.scan(dir, name) })
 		} else if err := child.scan(dir, name); err != nil {
 			return errors.Join(err, work.wait())
 		}
 	}
 	err := work.wait()
+	n.size = len(n.children)
 	for _, child := range n.children {
-		n.dirty = n.dirty || child.changed || child.dirty
+		n.dirty, n.size = n.dirty || child.changed || child.dirty, n.size+child.size
 	}
 	return err
 }
