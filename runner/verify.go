@@ -94,7 +94,7 @@ func (r *run) verify(ctx context.Context) error {
 		// What was judged is not what the workflow has left.
 		if changed, err := r.source.Dirty(ctx); err != nil || len(changed) > 0 {
 			r.log.Note("Only HEAD was judged, not the uncommitted changes: --dirty includes them.")
-			return nil
+			return err
 		}
 	}
 	if err := hook.CompleteRalph(r.source.Top); err != nil {

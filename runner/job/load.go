@@ -213,8 +213,8 @@ func (j *Job) SetupOf(project detect.Project) []string {
 // inRepository returns the file's path from the top of the checkout, if it lies inside.
 func inRepository(top, file string) (string, bool) {
 	dir, err := filepath.Abs(filepath.Dir(file))
-	if real, linkErr := filepath.EvalSymlinks(dir); linkErr == nil {
-		dir = real
+	if resolved, linkErr := filepath.EvalSymlinks(dir); linkErr == nil {
+		dir = resolved
 	}
 	path, relErr := filepath.Rel(top, filepath.Join(dir, filepath.Base(file)))
 	if err != nil || relErr != nil || !filepath.IsLocal(path) {
