@@ -45,6 +45,11 @@ func scriptParams(dir string) testscript.Params {
 
 // setupScript gives a script its own home, and points both outside services at a closed loopback port.
 func setupScript(env *testscript.Env) error {
+	testdata, err := filepath.Abs("testdata")
+	if err != nil {
+		return err
+	}
+	env.Setenv("TESTDATA", testdata)
 	home := filepath.Join(env.WorkDir, ".home")
 	env.Setenv("HOME", home)
 	env.Setenv("KIMI_BASE_URL", "http://127.0.0.1:1/v1")
