@@ -47,5 +47,7 @@ linters:
             - {pkg: omk-ci/runner/prompt$, desc: no package imports its parent}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path: ^cmd/, linters: [unparam], text: '\.Run - result'} # kong fixes the signature
 formatters:
   enable: [gofmt]

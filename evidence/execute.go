@@ -27,7 +27,7 @@ func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, lo
 	if err != nil {
 		return record.Outcome{}, err
 	}
-	var end tail
+	end := plain.Tail{Size: 2048}
 	output := io.MultiWriter(&end, cmp.Or(log, io.Discard))
 	timeout := time.Duration(cmp.Or(g.Timeout, defaultTimeout))
 	exit, err := workspace.Run(ctx, Command{Argv: argv, Env: append(env, "BASH_ENV="), Timeout: timeout, Stdout: output, Stderr: output})
@@ -39,7 +39,7 @@ func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, lo
 	case exit.Code == 0:
 		return record.Passf("the command exited 0"), nil
 	}
-	printed := strings.TrimSpace(plain.Text(string(end)))
+	printed := strings.TrimSpace(plain.Text(end.String()))
 	if program := NotFound(exit.Code, printed); program != "" {
 		return record.Failf("%s%s", missingProgram, program), nil
 	}
@@ -65,16 +65,6 @@ func NotFound(exitCode int, printed string) string {
 		return all[len(all)-1][1]
 	}
 	return ""
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const size = 2048
-	*t = append(*t, p[max(0, len(p)-size):]...)
-	*t = (*t)[max(0, len(*t)-size):]
-	return len(p), nil
 }
 
 // inWorkspace closes the workspace before it returns, so that the caller can open another.

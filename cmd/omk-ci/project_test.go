@@ -23,6 +23,7 @@ func newCheckout(t testing.TB, files map[string]string) *checkout {
 	t.Helper()
 	c := &checkout{t: t, dir: t.TempDir(), env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_DATE=2027-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2027-01-01T00:00:00Z", // equal files give an equal commit
 		"KIMI_BASE_URL=http://127.0.0.1:1/v1", "GITHUB_API_URL=http://127.0.0.1:1",
 	}}
 	for name, content := range files {

@@ -28,7 +28,7 @@ func Validate(pattern string) error {
 	case strings.TrimSpace(pattern) == "":
 		return errors.New("is empty")
 	case path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../"):
-		return errors.New("leaves the repository: write it from the top of the repository, without a leading / or ..")
+		return errors.New("leaves the repository: write it from the top of the repository, without .. or a leading slash")
 	case strings.HasPrefix(pattern, "!"):
 		return errors.New("starts with !, which does not negate here: list what should match")
 	case !doublestar.ValidatePattern(pattern):

@@ -80,7 +80,7 @@ func (h *host) lend(seed, name, cache string, patterns []string) error {
 			}
 			if copyIntoHome(filepath.Join(cache, match), seed, filepath.Join(name, match)) != nil {
 				// The user's tools may be at work in the cache. What is missing is downloaded again.
-				if err := removeAll(target); err != nil {
+				if err := RemoveAll(target); err != nil {
 					return err
 				}
 			}

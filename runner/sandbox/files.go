@@ -30,8 +30,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// removeAll also removes read-only folders, such as those of Go's module cache.
-func removeAll(dir string) error {
+// RemoveAll also removes read-only folders, such as those of Go's module cache.
+func RemoveAll(dir string) error {
 	if os.RemoveAll(dir) == nil {
 		return nil
 	}
@@ -47,11 +47,11 @@ func removeAll(dir string) error {
 // empty removes all that dir holds. Keeping the folder itself is cheaper than making another.
 func empty(dir string) error {
 	if info, err := os.Lstat(dir); err != nil || info.Mode() != fs.ModeDir|0o700 {
-		return removeAll(dir)
+		return RemoveAll(dir)
 	}
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		err = errors.Join(err, removeAll(filepath.Join(dir, entry.Name())))
+		err = errors.Join(err, RemoveAll(filepath.Join(dir, entry.Name())))
 	}
 	return err
 }

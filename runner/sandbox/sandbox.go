@@ -110,7 +110,7 @@ func (s *Sandbox) Close() error {
 	if s.policy != nil {
 		s.policy.close()
 	}
-	return removeAll(s.dir)
+	return RemoveAll(s.dir)
 }
 
 // Hint points at the spec's sandbox keys if a command's output looks like a denial, and is otherwise empty.

@@ -86,13 +86,14 @@ func Start(gitRoot string) *Server {
 		})
 	}
 	routes.Handle("/"+Repository+".git/", gitHandler(gitRoot))
-	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.Intercept != nil {
 			s.Intercept(w, r, routes)
 		} else {
 			routes.ServeHTTP(w, r)
 		}
 	}))
+	s.Start() // handlers read s.Server
 	s.API = s.URL + "/api/v3"
 	return s
 }
