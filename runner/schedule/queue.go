@@ -10,7 +10,7 @@ func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q *queue) Push(t any)   { *q = append(*q, t.(*task)) }
 
 func (q queue) Less(i, j int) bool {
-	return cmp.Or(q[j].path-q[i].path, q[i].position-q[j].position) < 0
+	return cmp.Or(q[j].path-q[i].path, q[j].depth-q[i].depth, q[i].position-q[j].position) < 0
 }
 
 func (q *queue) Pop() any {

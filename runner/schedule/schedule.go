@@ -1,7 +1,8 @@
 // Package schedule decides which task starts next. It reads no clock and does no I/O.
 //
 // A task is ready as soon as its needs have passed; there are no waves. Of the ready tasks, the one
-// with the longest path after it goes first, and ties keep the order in which they were given.
+// with the longest path after it goes first. Of equals, the one with the longest path before it does, so that
+// the end of a chain does not wait behind every lone task. Other ties keep the order in which they were given.
 package schedule
 
 import (
@@ -29,6 +30,7 @@ type task struct {
 	position   int // among the nodes
 	rank       int // in a topological order
 	path       int // tasks on the longest path that starts here
+	depth      int // tasks on the longest path that leads here
 	unmet      int
 	state      state
 	dependents []*task
@@ -71,6 +73,7 @@ func (s *Schedule) measurePaths() {
 	met := make(map[*task]int, len(s.tasks))
 	for i := 0; i < len(order); i++ {
 		for _, dependent := range order[i].dependents {
+			dependent.depth = max(dependent.depth, order[i].depth+1)
 			if met[dependent]++; met[dependent] == dependent.unmet {
 				order = append(order, dependent)
 			}

@@ -38,10 +38,25 @@ func (m model) path(id string) (longest int) {
 	return longest + 1
 }
 
+func (m model) depth(id string) (longest int) {
+	node := m.nodes[slices.IndexFunc(m.nodes, func(node Node) bool { return node.ID == id })]
+	if node.Done {
+		return 0
+	}
+	for _, need := range node.Needs {
+		longest = max(longest, m.depth(need))
+	}
+	return longest + 1
+}
+
+func (m model) outranks(a, b string) bool {
+	return m.path(a) > m.path(b) || m.path(a) == m.path(b) && m.depth(a) > m.depth(b)
+}
+
 func (m model) next() (best string) {
 	for _, node := range m.nodes {
 		blocked := slices.ContainsFunc(node.Needs, func(need string) bool { return m.status[need] != "passed" })
-		if m.status[node.ID] == "" && !blocked && (best == "" || m.path(node.ID) > m.path(best)) {
+		if m.status[node.ID] == "" && !blocked && (best == "" || m.outranks(node.ID, best)) {
 			best = node.ID
 		}
 	}
