@@ -40,7 +40,7 @@ lint:
 	go vet ./...
 	$(WITH_TOOLS) golangci-lint run ./...
 
-# BENCH picks benchmarks by name. See docs/performance.md.
+# BENCH picks benchmarks by name, and an empty BENCHFLAGS adds the long ones. See docs/performance.md.
 BENCH      ?= .
 BENCHFLAGS ?= -short
 bench: build

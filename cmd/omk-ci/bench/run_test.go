@@ -5,6 +5,12 @@ import (
 	"testing"
 )
 
+func skipIfShort(b *testing.B) {
+	if testing.Short() {
+		b.Skip("it takes a minute or more")
+	}
+}
+
 func BenchmarkAgainstScript(b *testing.B) {
 	for _, c := range []struct {
 		files, tasks, rounds int
@@ -22,8 +28,8 @@ func BenchmarkAgainstScript(b *testing.B) {
 			w.needs, graph, scriptJobs = after, "chain", 1
 		}
 		b.Run(fmt.Sprintf("files=%d/tasks=%d/%s", c.files, c.tasks, graph), func(b *testing.B) {
-			if c.long && testing.Short() {
-				b.Skip("the script takes minutes")
+			if c.long {
+				skipIfShort(b)
 			}
 			r := newRepository(b, sources(c.files))
 			race(b, c.rounds, w.byOmk(b, r).trial(b), w.byScript(r, scriptJobs).trial(b))
@@ -44,6 +50,7 @@ func BenchmarkGoTestGates(b *testing.B) {
 		}
 	}
 	b.Run("cold", func(b *testing.B) {
+		skipIfShort(b)
 		race(b, 1, withCache(b, w.byOmk(b, r), b.TempDir), withCache(b, w.byScript(r, jobs), b.TempDir))
 	})
 	b.Run("warm", func(b *testing.B) {
@@ -88,6 +95,7 @@ func BenchmarkTenfold(b *testing.B) {
 		grow(b, 3, printing(100).byOmk(b, tiny).trial(b), printing(1000).byOmk(b, tiny).trial(b))
 	})
 	b.Run("files=5000", func(b *testing.B) {
+		skipIfShort(b)
 		w := oneFileEach(32)
 		grow(b, 1, w.byOmk(b, newRepository(b, sources(5000))).trial(b), w.byOmk(b, newRepository(b, sources(50000))).trial(b))
 	})
