@@ -96,8 +96,7 @@ func (h *host) lendNPM(seed, lock string, files map[string][]byte) error {
 		return nil
 	}
 	npmrc := strings.Fields(strings.NewReplacer(" ", "", `"`, "").Replace(string(files[".npmrc"])))
-	registry := cmp.Or(proc.Getenv(h.env, "npm_config_registry"), proc.Getenv(h.env, "NPM_CONFIG_REGISTRY"),
-		proc.Getenv(npmrc, "registry"), "https://registry.npmjs.org")
+	registry := cmp.Or(proc.Getenv(h.env, "npm_config_registry"), proc.Getenv(h.env, "NPM_CONFIG_REGISTRY"), proc.Getenv(npmrc, "registry"))
 	packages := npmPackages(lock)
 	for _, path := range npmIndexEntries(lock, registry) {
 		entry := readFirst(filepath.Join(h.npmCache(), path))

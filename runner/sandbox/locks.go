@@ -58,7 +58,11 @@ func npmPackages(lock string) (patterns []string) {
 }
 
 // npmIndexEntries returns where npm's cache records the version list and the tarball of each locked package.
+// Only the users of a mirror tend to leave the addresses out of a lock file, so npm's default needs no entries.
 func npmIndexEntries(lock, registry string) (paths []string) {
+	if registry == "" {
+		return nil
+	}
 	locked := regexp.MustCompile(`node_modules/((?:@[^/"]+/)?([^/"]+))":\s*\{\s*"version":\s*"([^"]+)"`)
 	for _, match := range locked.FindAllStringSubmatch(lock, -1) {
 		name, tarball := match[1], match[2]+"-"+match[3]+".tgz"
