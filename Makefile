@@ -32,8 +32,12 @@ test-action:
 	@$(WITH_TOOLS); { command -v act && command -v actionlint; } >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(ACT)
 	$(WITH_TOOLS) go test -count=1 -tags act -exec "$(CURDIR)/scripts/loopback-only.sh" -run UnderAct ./cmd/omk-ci
 
+# The packages that share memory between goroutines, and whole runs. The other tests mostly wait for compilers.
+race: export GORACE = atexit_sleep_ms=0
 race:
-	$(WITH_TOOLS) go test -race ./...
+	$(WITH_TOOLS) go test -race ./batch ./runner/gateway ./runner/line ./runner/proc/... ./runner/sandbox ./runner/worktree \
+		./evidence/record ./reporters/console
+	$(WITH_TOOLS) go test -race ./cmd/omk-ci -run 'Scripts/(run|goal|stored|batch)'
 
 lint:
 	@$(WITH_TOOLS); command -v golangci-lint >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(LINTER)
