@@ -50,6 +50,9 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 	if s.policy == nil {
 		return b, nil
 	}
+	if s.modules != nil {
+		b.env = append(b.env, s.modules.env(home, b.Getenv("PATH"))...)
+	}
 	writable := []string{home.dir, home.temp}
 	if cell.Dir != "" {
 		writable = append(writable, resolve(cell.Dir))

@@ -35,6 +35,7 @@ type place struct {
 type home struct {
 	*place
 	seeds []string // the published homes that it reads through to
+	setUp string   // the first of the seed that it asked for by name, or ""
 }
 
 // gitConfig lets a box commit. It stands for the system's, so that a home can start empty.
@@ -67,8 +68,8 @@ func newHomes(dir string, h *host, c Config) (*homes, error) {
 func (hs *homes) open(tree, seed string) (*home, error) {
 	hs.mu.Lock()
 	h := &home{place: hs.take(tree), seeds: slices.Clone(hs.seeds[""])}
-	if seed != "" {
-		h.seeds = append(h.seeds, hs.seeds[seed]...)
+	if named := hs.seeds[seed]; seed != "" && len(named) > 0 {
+		h.seeds, h.setUp = append(h.seeds, named...), named[0]
 	}
 	hs.mu.Unlock()
 	if err := errors.Join(os.MkdirAll(h.temp, 0o700), copyIntoHome(h.seeds[len(h.seeds)-1], h.dir, ".")); err != nil {

@@ -43,11 +43,12 @@ type Config struct {
 
 // Sandbox opens boxes. It is safe for concurrent use.
 type Sandbox struct {
-	dir    string
-	host   *host
-	policy *policy // nil when not enforced
-	homes  *homes
-	pool   proc.Pool
+	dir     string
+	host    *host
+	policy  *policy // nil when not enforced
+	homes   *homes
+	modules *sharedModules // nil when there are none
+	pool    proc.Pool
 }
 
 // New prepares a sandbox. Under Require it fails with class sandbox where that cannot be enforced.
@@ -79,9 +80,13 @@ func New(c Config) (_ *Sandbox, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if abi > 0 {
-		s.policy = newPolicy(abi, append(s.host.grants(), grants...))
+	if abi == 0 {
+		return s, nil
 	}
+	if s.modules, err = shareModules(dir, s.host, c); err != nil {
+		return nil, err
+	}
+	s.policy = newPolicy(abi, append(s.host.grants(), grants...))
 	return s, nil
 }
 

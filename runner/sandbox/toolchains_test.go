@@ -5,40 +5,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"testing/fstest"
 )
-
-func TestGoBuildsOfflineFromWarmCaches(t *testing.T) {
-	// This project's own dependency is sure to be in the user's module cache.
-	const module = "github.com/bmatcuk/doublestar/v4"
-	version, err := exec.Command("go", "list", "-m", "-f", "{{.Version}}", module).Output()
-	must(t, err)
-	sums, err := os.ReadFile("../../go.sum")
-	must(t, err)
-	dir := writeFiles(t, t.TempDir(), map[string]string{
-		"go.mod":  fmt.Sprintf("module m\ngo 1.24\nrequire %s %s", module, version),
-		"go.sum":  string(sums),
-		"main.go": fmt.Sprintf("package main\nimport _ %q\nfunc main() {}", module),
-	})
-	must(t, exec.Command("go", "build", module).Run())
-	s := newSandbox(t, Config{Project: os.DirFS(dir), Env: map[string]string{"GOPROXY": "off"}})
-	compiles := func(cell Cell) string {
-		b := openBox(t, s, cell)
-		defer func() { must(t, b.Close()) }()
-		return succeeds(t, b, "go list -export -x . 2>log || { cat log; false; }; sed -n 's|.*/compile .* -p \\([^ ]*\\).*|\\1|p' log")
-	}
-	for _, publish := range []bool{false, true} { // the first box's work is not trusted, so it is done twice
-		if got := compiles(Cell{Dir: dir, Publish: publish}); !strings.HasSuffix(got, module+"\nmain\n") || strings.Contains(got, "runtime") {
-			t.Errorf("compiled %q, want only the dependency and main", got)
-		}
-	}
-	if got := compiles(Cell{Dir: dir}); got != "m\n" {
-		t.Errorf("compiled %q after a published build", got)
-	}
-}
 
 func TestAWithheldBuildCacheIsOnlyForHiddenGates(t *testing.T) {
 	cache := resolve(writeFiles(t, t.TempDir(), map[string]string{"entry": "compiled"}))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -37,11 +38,11 @@ func sources(count int) files {
 	}
 }
 
-// goModule has eight packages, each with a test.
+// goModule has eight packages, each with a test, and omk-ci's own dependencies, which need no download.
 func goModule(yield func(string, string) bool) {
-	more := yield("go.mod", "module example.test/bench\n\ngo 1.22\n")
+	more := yield("go.mod", string(must(os.ReadFile("../../../go.mod")))) && yield("go.sum", string(must(os.ReadFile("../../../go.sum"))))
 	for i := 0; more && i < 8; i++ {
-		more = yield(fmt.Sprintf("p%d/p.go", i), "package p\n\nimport \"encoding/json\"\n\nfunc Valid(s string) bool { return json.Valid([]byte(s)) }\n") &&
+		more = yield(fmt.Sprintf("p%d/p.go", i), "package p\n\nimport \"github.com/yuin/goldmark/util\"\n\nfunc Valid(s string) bool { return !util.IsBlank([]byte(s)) }\n") &&
 			yield(fmt.Sprintf("p%d/p_test.go", i), "package p\n\nimport \"testing\"\n\nfunc TestValid(t *testing.T) {\n\tif !Valid(\"1\") {\n\t\tt.Fail()\n\t}\n}\n")
 	}
 }
