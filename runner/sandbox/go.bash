@@ -15,8 +15,11 @@ done
 
 IFS=: read -ra caches <<<"$OMK_CI_GO_MODULES"
 for cache in "${caches[@]}"; do
-	if GOMODCACHE=$cache GOPROXY=off go "$1" -n "${args[@]}" &>/dev/null; then
-		GOMODCACHE=$cache exec go "$1" "${args[@]}"
-	fi
+	GOMODCACHE=$cache GOPROXY=off go "$1" -n "${args[@]}" &>/dev/null || continue
+	export GOMODCACHE=$cache
+	[[ $1 == build ]] || exec go "$1" "${args[@]}"
+	# A build notes the project's own version in the cache. It does as well without, but complains.
+	{ go build "${args[@]}" 2>&1 >&3 | sed '/^go: writing stat cache: /d' >&2; } 3>&1
+	exit "${PIPESTATUS[0]}"
 done
 exec go "$@"

@@ -75,3 +75,15 @@ func TestWrite(t *testing.T) {
 		succeeds(t, b, "go test -vet=off "+flags+" . && rm ~/"+goModuleCache+"/new")
 	}
 }
+
+func TestAGoBuildSaysOnlyWhatItWouldOutside(t *testing.T) {
+	dir := goProject(t, map[string]string{"tool/main.go": "package main\nfunc main() {}", "broken/broken.go": "package broken\nvar _ = absent"})
+	b := openBox(t, newSandbox(t, Config{Project: os.DirFS(dir)}), Cell{Dir: dir})
+	succeeds(t, b, "go mod edit -module example.test/m && git init -q && git add . && git commit -qm start")
+	if got := succeeds(t, b, "go build -buildvcs=true -o $TMPDIR/tool ./tool 2>&1"); got != "" {
+		t.Errorf("a clean build printed %q", got)
+	}
+	if got := succeeds(t, b, "! go build ./broken 2>&1 >/dev/null"); !strings.Contains(got, "undefined: absent") {
+		t.Errorf("a broken build printed %q", got)
+	}
+}
