@@ -47,8 +47,8 @@ lint:
 # BENCH picks benchmarks by name, and an empty BENCHFLAGS adds the long ones. See docs/performance.md.
 BENCH      ?= .
 BENCHFLAGS ?= -short
-bench: build
-	go test ./cmd/omk-ci/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h $(BENCHFLAGS) -binary "$(CURDIR)/bin/omk-ci"
+bench: build tools
+	$(WITH_TOOLS) go test ./cmd/omk-ci/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h $(BENCHFLAGS) -binary "$(CURDIR)/bin/omk-ci"
 
 demo: build
 	@scripts/demo.sh

@@ -28,16 +28,17 @@ type command struct {
 // cost is what one run of a command took.
 type cost struct {
 	seconds   float64
+	cpu       float64 // user and system seconds, with those of its descendants
 	megabytes float64 // the peak resident memory of its largest process
 }
 
 func (c command) run(b *testing.B) cost {
 	b.Helper()
 	cmd := exec.CommandContext(b.Context(), c.argv[0], c.argv[1:]...)
-	cmd.Env = slices.Concat(os.Environ(), c.env, []string{
+	cmd.Env = slices.Concat(os.Environ(), []string{
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GITHUB_ACTIONS=",
 		"KIMI_BASE_URL=http://127.0.0.1:9", "GITHUB_API_URL=http://127.0.0.1:9",
-	})
+	}, c.env)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Stdin, cmd.Stderr = c.dir, c.stdin, &stderr
 	started := time.Now()
@@ -50,7 +51,7 @@ func (c command) run(b *testing.B) cost {
 	if runtime.GOOS != "darwin" { // only there is it in bytes
 		peak *= 1024
 	}
-	return cost{took.Seconds(), peak / 1e6}
+	return cost{took.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak / 1e6}
 }
 
 // trial does something once, and returns the seconds that count.

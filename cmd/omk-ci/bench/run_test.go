@@ -86,8 +86,16 @@ func printing(megabytes int) work {
 
 func BenchmarkTenfold(b *testing.B) {
 	tiny := newRepository(b, sources(3))
+	b.Run("tasks=100/editing", func(b *testing.B) {
+		r := newRepository(b, func(yield func(string, string) bool) {
+			for i := 1; i <= 1000 && yield(fmt.Sprintf("t%d.txt", i), ""); i++ {
+			}
+		})
+		grow(b, 1, oneFileEach(100).byOmk(b, r).trial(b), oneFileEach(1000).byOmk(b, r).trial(b))
+	})
+	// Here the tree grows with the tasks.
 	for _, tasks := range []int{32, 100} {
-		b.Run(fmt.Sprintf("tasks=%d", tasks), func(b *testing.B) {
+		b.Run(fmt.Sprintf("tasks=%d/adding", tasks), func(b *testing.B) {
 			grow(b, 1, oneFileEach(tasks).byOmk(b, tiny).trial(b), oneFileEach(10*tasks).byOmk(b, tiny).trial(b))
 		})
 	}
