@@ -14,7 +14,13 @@ func BenchmarkBatch(b *testing.B) {
 	}
 	b.Run("trials=20", func(b *testing.B) {
 		of := func(trials int) trial { return func() float64 { return batch(trials, b.TempDir()).run(b).seconds } }
-		grow(b, 1, of(20), of(200))
+		grow(b, 3, of(20), of(200))
+	})
+	b.Run("trials=200", func(b *testing.B) {
+		skipIfShort(b)
+		usual, tenfold := batch(200, b.TempDir()).run(b), batch(2000, b.TempDir()).run(b)
+		grow(b, 1, func() float64 { return usual.seconds }, func() float64 { return tenfold.seconds })
+		b.ReportMetric(tenfold.megabytes, "peak-MB")
 	})
 	b.Run("merge/trials=20", func(b *testing.B) {
 		of := func(trials int) trial {

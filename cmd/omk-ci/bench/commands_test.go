@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 )
@@ -41,7 +42,7 @@ func afterRuns(b *testing.B, scale int) project {
 // afterChange has 500 files for each unit of scale, and a commit on top.
 func afterChange(b *testing.B, scale int) project {
 	r := newRepository(b, sources(500*scale))
-	r.commit(b, "main", goModule)
+	r.commit(b, "main", maps.All(map[string]string{"go.mod": "module example.test/bench\n"}))
 	return project{repository: r}
 }
 

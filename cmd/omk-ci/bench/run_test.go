@@ -57,7 +57,7 @@ func BenchmarkGoTestGates(b *testing.B) {
 		dir := b.TempDir()
 		same := func() string { return dir }
 		withCache(b, r.command("sh", "-c", w.gate), same)()
-		race(b, 1, withCache(b, w.byOmk(b, r), same), withCache(b, w.byScript(r, jobs), same))
+		race(b, 3, withCache(b, w.byOmk(b, r), same), withCache(b, w.byScript(r, jobs), same))
 	})
 }
 
@@ -96,17 +96,21 @@ func BenchmarkTenfold(b *testing.B) {
 	// Here the tree grows with the tasks.
 	for _, tasks := range []int{32, 100} {
 		b.Run(fmt.Sprintf("tasks=%d/adding", tasks), func(b *testing.B) {
-			grow(b, 1, oneFileEach(tasks).byOmk(b, tiny).trial(b), oneFileEach(10*tasks).byOmk(b, tiny).trial(b))
+			grow(b, 3, oneFileEach(tasks).byOmk(b, tiny).trial(b), oneFileEach(10*tasks).byOmk(b, tiny).trial(b))
 		})
 	}
 	b.Run("output=100MB", func(b *testing.B) {
 		grow(b, 3, printing(100).byOmk(b, tiny).trial(b), printing(1000).byOmk(b, tiny).trial(b))
 	})
-	b.Run("files=5000", func(b *testing.B) {
-		skipIfShort(b)
-		w := oneFileEach(32)
-		grow(b, 1, w.byOmk(b, newRepository(b, sources(5000))).trial(b), w.byOmk(b, newRepository(b, sources(50000))).trial(b))
-	})
+	for _, files := range []int{500, 5000} {
+		b.Run(fmt.Sprintf("files=%d", files), func(b *testing.B) {
+			if files > 500 {
+				skipIfShort(b)
+			}
+			w := oneFileEach(32)
+			grow(b, 3, w.byOmk(b, newRepository(b, sources(files))).trial(b), w.byOmk(b, newRepository(b, sources(10*files))).trial(b))
+		})
+	}
 }
 
 func BenchmarkMemoryWith1GBOfOutput(b *testing.B) {
