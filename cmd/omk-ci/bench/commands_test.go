@@ -9,7 +9,7 @@ import (
 
 func BenchmarkStartUp(b *testing.B) {
 	r := newRepository(b, sources(3))
-	oneFileEach(32).byOmk(b, r).run(b)
+	oneFileEach(4).byOmk(b, r).run(b)
 	event := fmt.Sprintf(`{"hook_event_name": "UserPromptSubmit", "session_id": "bench", "cwd": %q, "prompt": "ulw: mend the pager"}`, r)
 	for _, arg := range []string{"--version", "hook", "status"} {
 		b.Run(arg, func(b *testing.B) {
