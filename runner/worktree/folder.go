@@ -42,14 +42,23 @@ func (f folder) open(name string) (folder, error) {
 	return folder{fd, f.inMemory}, err
 }
 
-// enter opens a folder, first giving back the rights to it if they were taken away.
-func (f folder) enter(name string, now stamp) (folder, error) {
+// enter visits a folder with its names, first giving back the rights to it if they were taken away.
+func (f folder) enter(name string, now stamp, visit func(dir folder, names []string) error) error {
 	if now.mode&0o700 != 0o700 {
 		if err := f.chmod(name, now.permissions()|0o700); err != nil {
-			return folder{}, err
+			return err
 		}
 	}
-	return f.open(name)
+	dir, err := f.open(name)
+	if err != nil {
+		return err
+	}
+	defer dir.close()
+	names, err := dir.names()
+	if err != nil {
+		return err
+	}
+	return visit(dir, names)
 }
 
 func (f folder) close() { unix.Close(f.fd) }
@@ -131,25 +140,20 @@ func (f folder) remove(name string) error {
 	if statErr != nil || !now.isDir() {
 		return err
 	}
-	dir, err := f.enter(name, now)
-	if err != nil {
-		return err
-	}
-	defer dir.close()
-	names, err := dir.names()
-	if err != nil {
-		return err
-	}
-	var work fanOut
-	for _, inner := range names {
-		if unix.Unlinkat(dir.fd, inner, 0) != nil {
-			work.do(func() error { return dir.remove(inner) })
-		}
-	}
-	if err := work.wait(); err != nil {
+	if err := f.enter(name, now, folder.removeEach); err != nil {
 		return err
 	}
 	return call("remove", name, func() error { return unix.Unlinkat(f.fd, name, unix.AT_REMOVEDIR) })
+}
+
+func (f folder) removeEach(names []string) error {
+	var work fanOut
+	for _, name := range names {
+		if unix.Unlinkat(f.fd, name, 0) != nil {
+			work.do(func() error { return f.remove(name) })
+		}
+	}
+	return work.wait()
 }
 
 const bufferSize = 64 << 10

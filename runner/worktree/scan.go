@@ -91,15 +91,11 @@ func adopt(parent folder, name string, layer bool) (*node, error) {
 		return n, err
 	}
 	n.stamp.mode |= 0o700 // as enter leaves it
-	dir, err := parent.enter(name, now)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.close()
-	names, err := dir.names()
-	n.children = make(map[string]*node, len(names))
-	for i := 0; err == nil && i < len(names); i++ {
-		n.children[names[i]], err = adopt(dir, names[i], layer)
-	}
-	return n, err
+	n.children = map[string]*node{}
+	return n, parent.enter(name, now, func(dir folder, names []string) (err error) {
+		for i := 0; err == nil && i < len(names); i++ {
+			n.children[names[i]], err = adopt(dir, names[i], layer)
+		}
+		return err
+	})
 }

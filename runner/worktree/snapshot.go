@@ -155,16 +155,7 @@ func (v *survey) added(parent folder, name, path string) error {
 	if err != nil || !now.isDir() {
 		return err
 	}
-	dir, err := parent.enter(name, now)
-	if err != nil {
-		return err
-	}
-	defer dir.close()
-	names, err := dir.names()
-	if err != nil {
-		return err
-	}
-	return v.addAll(dir, path, names)
+	return parent.enter(name, now, func(dir folder, names []string) error { return v.addAll(dir, path, names) })
 }
 
 // store turns the surveyed files into objects and edits.
