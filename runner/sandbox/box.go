@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync/atomic"
 
@@ -16,6 +17,8 @@ type Cell struct {
 	Dir  string   // the writable tree
 	Read []string // more readable paths
 	Bin  string   // a folder that comes first on PATH
+	// Changed is the tree, if its manifests or lock files are not the base's: it may need other cached packages.
+	Changed fs.FS
 
 	// Seed names the published home that this box starts with a private copy of.
 	// Until one is published it is seed "", which starts from the user's settings and caches.
@@ -44,27 +47,43 @@ func (s *Sandbox) Open(cell Cell) (*Box, error) {
 		return nil, fmt.Errorf("prepare a home folder: %w", err)
 	}
 	b := &Box{sandbox: s, cell: cell, home: home, env: slices.Concat(s.host.env, s.homes.env(home, cell), s.host.specEnv)}
+	if err := b.furnish(); err != nil {
+		return nil, errors.Join(fmt.Errorf("prepare the sandbox: %w", err), s.homes.discard(home))
+	}
+	return b, nil
+}
+
+// furnish gives a new box its packages, its PATH and its confinement.
+func (b *Box) furnish() (err error) {
+	s, cell, home := b.sandbox, b.cell, b.home
+	loans := s.host.loans(cell.Changed)
+	// What a set-up left in a home may be a change's work, with links that omk-ci must not write through.
+	if home.setUp == "" {
+		if err := loans.layOut(home.dir); err != nil {
+			return err
+		}
+	}
 	if cell.Bin != "" {
 		b.env = append(b.env, "PATH="+cell.Bin+":"+b.Getenv("PATH"))
 	}
-	if s.policy == nil {
-		return b, nil
+	if s.hasGoSum || readLocks(cell.Changed, "go.sum") != "" {
+		if err := b.shimGo(); err != nil {
+			return err
+		}
 	}
-	if s.modules != nil {
-		b.env = append(b.env, s.modules.env(home, b.Getenv("PATH"))...)
+	if s.policy == nil {
+		return nil
 	}
 	writable := []string{home.dir, home.temp}
 	if cell.Dir != "" {
 		writable = append(writable, resolve(cell.Dir))
 	}
-	readable := slices.Concat(cell.Read, home.seeds)
+	readable := slices.Concat(cell.Read, home.seeds, loans.caches(), []string{s.goShim.bin})
 	if s.homes.withheld { // otherwise the policy grants it to all
 		readable = append(readable, s.homes.buildCacheFor(cell)...)
 	}
-	if b.confinement, err = s.policy.confine(home.dir, readable, writable); err != nil {
-		return nil, errors.Join(fmt.Errorf("prepare the sandbox: %w", err), s.homes.discard(home))
-	}
-	return b, nil
+	b.confinement, err = s.policy.confine(home.dir, readable, writable)
+	return err
 }
 
 // Dir is the cell's tree.

@@ -11,7 +11,8 @@ import (
 type host struct {
 	home, checkout, root string // resolved; the first two may be ""
 	env, specEnv         []string
-	readable             []string // toolchains, certificates and caches
+	readable             []string          // toolchains, certificates and caches
+	settings             map[string][]byte // the tools' files, by their path in a home
 }
 
 func inspectHost(c Config) (*host, error) {
@@ -24,6 +25,7 @@ func inspectHost(c Config) (*host, error) {
 	}
 	h.carryEnvironment()
 	h.carryToolchains()
+	h.settings = h.settingsFiles()
 	var err error
 	h.specEnv, err = specEnvironment(c)
 	return h, err

@@ -12,6 +12,9 @@ import (
 
 // readLocks returns the text of the files of that name in the project's top two levels.
 func readLocks(project fs.FS, name string) string {
+	if project == nil {
+		return ""
+	}
 	nested, _ := fs.Glob(project, "*/"+name) // the pattern is valid
 	var text strings.Builder
 	for _, path := range append(nested, name) {

@@ -43,12 +43,13 @@ type Config struct {
 
 // Sandbox opens boxes. It is safe for concurrent use.
 type Sandbox struct {
-	dir     string
-	host    *host
-	policy  *policy // nil when not enforced
-	homes   *homes
-	modules *sharedModules // nil when there are none
-	pool    proc.Pool
+	dir      string
+	host     *host
+	policy   *policy // nil when not enforced
+	homes    *homes
+	goShim   *goShim
+	hasGoSum bool // the base does
+	pool     proc.Pool
 }
 
 // New prepares a sandbox. Under Require it fails with class sandbox where that cannot be enforced.
@@ -64,7 +65,7 @@ func New(c Config) (_ *Sandbox, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{dir: dir}
+	s := &Sandbox{dir: dir, goShim: newGoShim(dir), hasGoSum: readLocks(c.Project, "go.sum") != ""}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.Close())
@@ -80,13 +81,9 @@ func New(c Config) (_ *Sandbox, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if abi == 0 {
-		return s, nil
+	if abi > 0 {
+		s.policy = newPolicy(abi, append(s.host.grants(), grants...))
 	}
-	if s.modules, err = shareModules(dir, s.host, c); err != nil {
-		return nil, err
-	}
-	s.policy = newPolicy(abi, append(s.host.grants(), grants...))
 	return s, nil
 }
 

@@ -61,7 +61,7 @@ func FuzzLockFilesStayInsideTheCache(f *testing.F) {
 		must(t, os.Mkdir(top+"/cache", 0o700))
 		seed := t.TempDir()
 		for _, patterns := range [][]string{goModules(lock), npmPackages(lock), crates(lock)} {
-			must(t, new(host).lend(seed, goModuleCache, top+"/cache", patterns))
+			must(t, loan{cache: top + "/cache", name: goModuleCache, patterns: patterns}.layOut(seed))
 		}
 		if entries, _ := os.ReadDir(seed); len(entries) > 0 {
 			t.Errorf("an empty cache lent %v", entries)

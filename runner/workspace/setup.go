@@ -106,7 +106,7 @@ func (p *Pool) setUp(ctx context.Context, slot *worktree.Slot, setup setup, want
 	if err := slot.Switch(ctx, worktree.Checkout{Tree: setup.on.Tree, Head: setup.on.Commit}); err != nil {
 		return err
 	}
-	box, err := p.Sandbox.Open(sandbox.Cell{Dir: slot.Dir(), Read: slot.Readable(), Seed: setup.key, Publish: true})
+	box, err := p.openBox(ctx, setup.on.Tree, sandbox.Cell{Dir: slot.Dir(), Read: slot.Readable(), Seed: setup.key, Publish: true})
 	if err != nil {
 		return err
 	}

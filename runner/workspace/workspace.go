@@ -74,7 +74,7 @@ func (p *Pool) open(ctx context.Context, request Request, setup setup) (*Workspa
 	}
 	var box *sandbox.Box
 	if err == nil {
-		box, err = p.Sandbox.Open(sandbox.Cell{
+		box, err = p.openBox(ctx, request.Tree, sandbox.Cell{
 			Dir: slot.Dir(), Read: slices.Concat(slot.Readable(), request.Read), Seed: setup.key, Publish: p.warms(request),
 			SeesHidden: len(request.Reveal) > 0, Bin: setup.bin(slot.Dir()),
 		})
@@ -84,6 +84,18 @@ func (p *Pool) open(ctx context.Context, request Request, setup setup) (*Workspa
 		return nil, err
 	}
 	return &Workspace{Box: box, slot: slot}, nil
+}
+
+// openBox lends the user's cached packages by the tree's own lock files.
+func (p *Pool) openBox(ctx context.Context, tree string, cell sandbox.Cell) (*sandbox.Box, error) {
+	inputs, err := p.inputsOf(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	if inputs != "" {
+		cell.Changed = p.Repo.Files(tree)
+	}
+	return p.Sandbox.Open(cell)
 }
 
 // warms lets only the base's own code warm the caches that others start from.

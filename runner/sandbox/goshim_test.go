@@ -76,14 +76,39 @@ func TestWrite(t *testing.T) {
 	}
 }
 
-func TestAGoBuildSaysOnlyWhatItWouldOutside(t *testing.T) {
-	dir := goProject(t, map[string]string{"tool/main.go": "package main\nfunc main() {}", "broken/broken.go": "package broken\nvar _ = absent"})
-	b := openBox(t, newSandbox(t, Config{Project: os.DirFS(dir)}), Cell{Dir: dir})
+func TestGoActsAsItWouldOutside(t *testing.T) {
+	dir := goProject(t, map[string]string{
+		"tool/main.go": "package main\nfunc main() {}", "broken/broken.go": "package broken\n\nvar _ = absent\n",
+		"m_test.go": "package m\nimport \"testing\"\nfunc TestM(*testing.T) {}",
+	})
+	b := openBox(t, newSandbox(t, Config{Project: os.DirFS(dir), Env: map[string]string{"GOPROXY": "off"}}), Cell{Dir: dir})
 	succeeds(t, b, "go mod edit -module example.test/m && git init -q && git add . && git commit -qm start")
-	if got := succeeds(t, b, "go build -buildvcs=true -o $TMPDIR/tool ./tool 2>&1"); got != "" {
-		t.Errorf("a clean build printed %q", got)
+	for _, c := range [][2]string{
+		{"go build -buildvcs=true -o $TMPDIR/tool ./tool", ""},
+		{"go vet -buildvcs=true ./tool", ""},
+		{"! go build ./broken >/dev/null", "# example.test/m/broken\nbroken/broken.go:3:9: undefined: absent\n"},
+		{"bash -uc 'export SHELLOPTS; go build .'", ""},
+		{"mkdir $TMPDIR/a=b; TMPDIR=$TMPDIR/a=b go test -vet=off . | cut -c-2", "ok\n"},
+		{"$(dirname $(command -v go))/gofmt -l broken", ""},
+		{"go mod verify && go list .", "all modules verified\nexample.test/m\n"},
+	} {
+		if got := succeeds(t, b, "{ "+c[0]+"; } 2>&1"); got != c[1] {
+			t.Errorf("%s printed %q, want %q", c[0], got, c[1])
+		}
 	}
-	if got := succeeds(t, b, "! go build ./broken 2>&1 >/dev/null"); !strings.Contains(got, "undefined: absent") {
-		t.Errorf("a broken build printed %q", got)
+}
+
+func TestThereIsNoShimWithoutGo(t *testing.T) {
+	dir := goProject(t, map[string]string{})
+	t.Setenv("PATH", t.TempDir())
+	if path := openBox(t, newSandbox(t, Config{Project: os.DirFS(dir)}), Cell{}).Getenv("PATH"); strings.Contains(path, ":") {
+		t.Errorf("PATH is %s", path)
 	}
+}
+
+func TestAChangesOwnModulesAreLent(t *testing.T) {
+	dir := goProject(t, map[string]string{})
+	s := newSandbox(t, Config{Project: os.DirFS(t.TempDir()), Env: map[string]string{"GOPROXY": "off"}})
+	succeeds(t, openBox(t, s, Cell{Dir: dir}), "! go mod download")
+	succeeds(t, openBox(t, s, Cell{Dir: dir, Changed: os.DirFS(dir)}), "go mod download && go list -deps .")
 }
