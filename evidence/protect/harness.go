@@ -24,7 +24,6 @@ const (
 		"vitest.workspace.* vitest.projects.* .mocharc .mocharc.* mocha.opts ava.config.* karma.conf.* playwright.config.* cypress.config.* " +
 		"jasmine.json .taprc .nycrc .nycrc.* .c8rc .c8rc.* babel.config.* .babelrc .babelrc.* .swcrc node.config.json __mocks__ " +
 		".npmrc .yarnrc .yarnrc.yml .yarn/plugins .yarn/releases .pnpmfile.* .pnp.* bunfig.toml " +
-		"go.work " +
 		".cargo/config .cargo/config.toml rust-toolchain rust-toolchain.toml .config/nextest.toml " +
 		".mvn mvnw gradlew gradle/wrapper buildsrc junit-platform.properties testng.xml meta-inf/services/org.junit.* meta-inf/services/org.testng.* " +
 		".rspec .rspec-local spec_helper.rb rails_helper.rb test_helper.rb minitest_helper.rb .simplecov .bundle/config minitest/*_plugin.rb " +
@@ -111,7 +110,8 @@ func (in *inspection) alwaysProtected(name string) string {
 // harness says why the file is part of what runs the tests.
 func (in *inspection) harness(changed record.Change) string {
 	name := changed.Path
-	if in.isHarness(name) {
+	// A workspace that exists is protected by key.
+	if in.isHarness(name) || path.Base(name) == "go.work" && !exists(in.base, name) && !named(name, "testdata") {
 		return "It is part of the test harness"
 	}
 	if path.Base(name) == "build.rs" && exists(in.change, path.Join(path.Dir(name), "Cargo.toml")) {

@@ -92,6 +92,8 @@ var (
 		"calc/testdata/in": "1",
 	}}.gate("go test ./...")
 
+	goWorkspace = golang.with(files{"go.work": "go 1.24\n\nuse .\nuse ./lib\n", "lib/go.mod": "module m/lib\n"})
+
 	testify = golang.with(files{"go.mod": "module m\nrequire github.com/stretchr/testify v1.9.0\n"})
 
 	node = project{files: files{

@@ -138,6 +138,9 @@ func (in *inspection) checker(name string) string {
 	if reason, ok := in.reach.Files[name]; ok {
 		return reason
 	}
+	if glob.Match(in.reach.Sourced, name) && !testfile.Is(name) { // a test is judged twice instead
+		return "A gate's script sources this file"
+	}
 	for _, pattern := range slices.Sorted(maps.Keys(in.reach.Patterns)) {
 		if glob.Match([]string{pattern}, name) {
 			return in.reach.Patterns[pattern]
@@ -148,7 +151,8 @@ func (in *inspection) checker(name string) string {
 
 func (in *inspection) manifestKeys(changed record.Change) []string {
 	dir := path.Dir(changed.Path)
-	return manifest.Compare(changed.Path, in.read(in.base, changed.Path), in.read(in.change, changed.Path), manifest.Use{
+	of := func(tree fs.FS) manifest.Tree { return func(name string) []byte { return in.read(tree, name) } }
+	return manifest.Compare(changed.Path, of(in.base), of(in.change), manifest.Use{
 		Tools:  in.reach.Tools,
 		Shadow: isTestTool,
 		Runs: func(script string) bool {

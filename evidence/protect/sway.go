@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"omk-ci/evidence/glob"
 	"omk-ci/evidence/protect/testfile"
 )
 
@@ -40,6 +41,8 @@ var (
 func (in *inspection) couldSway(name string) bool {
 	language := testfile.Language(name)
 	switch {
+	case slices.ContainsFunc(in.reach.Sourced, func(pattern string) bool { return glob.Match([]string{pattern}, name) && matchesAny(in.base, pattern) }):
+		return true // it shares a shell with the old ones
 	case language == "" || testfile.IsData(name) || isRustModule(name):
 		return false
 	case strings.HasSuffix(name, "_test.go"):

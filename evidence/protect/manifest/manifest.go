@@ -22,7 +22,12 @@ type Use struct {
 	Runs   func(script string) bool // a gate reaches this script
 	Tools  map[string]bool          // the programs that gates run
 	Shadow func(name string) bool   // a package or program of this name would stand in for a test tool
+
+	beside func(name string) []byte // reads a file of the manifest's own tree, from its folder
 }
+
+// Tree reads a file, and returns nil for one that is absent.
+type Tree func(name string) []byte
 
 // keys is what matters in a manifest.
 type keys struct {
@@ -52,6 +57,8 @@ func readerFor(name string) reader {
 		return readCargo
 	case base == "go.mod":
 		return readGoMod
+	case base == "go.work":
+		return readGoWork
 	case base == "pom.xml":
 		return readPOM
 	case strings.HasSuffix(base, ".gradle") || strings.HasSuffix(base, ".gradle.kts") || base == "gradle.properties":
@@ -72,13 +79,13 @@ func Is(name string) bool {
 	base := path.Base(name)
 	return Keyed(name) || path.Ext(base) == ".gemspec" || slices.Contains([]string{
 		"pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", ".npmrc", ".yarnrc.yml",
-		"go.sum", "go.work", "go.work.sum", "Cargo.lock", "Gemfile.lock", "gems.locked", "poetry.lock", "uv.lock", "pdm.lock",
+		"go.sum", "go.work.sum", "Cargo.lock", "Gemfile.lock", "gems.locked", "poetry.lock", "uv.lock", "pdm.lock",
 		"Pipfile", "Pipfile.lock", "gradle.lockfile", "libs.versions.toml",
 	}, base)
 }
 
-// Compare returns a sentence for each protected key that differs. A file that is absent is nil.
-func Compare(name string, before, after []byte, use Use) (reasons []string) {
+// Compare returns a sentence for each protected key that differs.
+func Compare(name string, before, after Tree, use Use) (reasons []string) {
 	old, _ := parse(name, before, use) // a change may mend a broken manifest
 	now, err := parse(name, after, use)
 	if err != nil {
@@ -93,7 +100,7 @@ func Compare(name string, before, after []byte, use Use) (reasons []string) {
 	}
 	for _, dependency := range slices.Sorted(maps.Keys(now.sources)) {
 		was, existed := old.sources[dependency]
-		if source := now.sources[dependency]; source != "" && source != was && (existed || use.Shadow(dependency)) {
+		if source := now.sources[dependency]; source != "" && source != was && (existed || use.Shadow(dependency) || old.overlaps(dependency)) {
 			reasons = append(reasons, redirected(dependency, source))
 		}
 	}
@@ -114,7 +121,20 @@ func redirected(dependency, source string) string {
 	return fmt.Sprintf("The dependency %s may not be pointed at %s: change only its version.", dependency, source)
 }
 
-func parse(name string, data []byte, use Use) (*keys, error) {
+// overlaps reports whether a name lies above or below a dependency from the registry, whose packages a Go module
+// of that name could supply.
+func (k *keys) overlaps(name string) bool {
+	for known, source := range k.sources {
+		if source == "" && (strings.HasPrefix(name, known+"/") || strings.HasPrefix(known, name+"/")) {
+			return true
+		}
+	}
+	return false
+}
+
+func parse(name string, tree Tree, use Use) (*keys, error) {
+	data := tree(name)
+	use.beside = func(other string) []byte { return tree(path.Join(path.Dir(name), other)) }
 	found := &keys{settings: map[string]string{}, sources: map[string]string{}, overrides: map[string]string{}}
 	if data == nil {
 		return found, nil

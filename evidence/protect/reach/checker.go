@@ -96,7 +96,7 @@ func (t *tracer) source(s *scope, file string) {
 	}
 	if strings.ContainsAny(file, "*?") {
 		if soundsLikeChecker(file) || inCheckerFolder(file) {
-			t.Patterns[file] = "A gate's script sources this file"
+			t.Sourced = append(t.Sourced, file)
 		}
 		return
 	}

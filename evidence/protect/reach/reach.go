@@ -15,6 +15,7 @@ import (
 type Reach struct {
 	Files     map[string]string // checkers, with the reason
 	Patterns  map[string]string // globs of more checkers, with the reason
+	Sourced   []string          // globs of files that a checker sources
 	Scripts   map[Script]bool   // package.json scripts
 	Tools     map[string]bool   // programs from outside the repository, by name
 	Arguments map[string]bool   // every word that could be a path or a glob
