@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"omk-ci/evidence/record"
-	"omk-ci/evidence/shell"
 	"omk-ci/runner/agent"
 	"omk-ci/runner/agent/kimi"
 	"omk-ci/runner/gateway"
@@ -111,30 +109,6 @@ func describeGates(j *job.Job) string {
 		labels = append(labels[:3], fmt.Sprintf("and %d more", len(labels)-3))
 	}
 	return strings.Join(labels, ", ")
-}
-
-// requirePrograms looks for the first program of each command. Set-up may yet install one that is missing.
-func requirePrograms(ctx context.Context, j *job.Job) error {
-	commands := slices.Clone(j.Spec.Setup)
-	for gate := range j.Gates() {
-		commands = append(commands, gate.Command)
-	}
-	asked := map[string]bool{}
-	for _, command := range commands {
-		calls := shell.Calls(command)
-		if len(calls) == 0 || len(calls[0].Words) == 0 {
-			continue
-		}
-		program := calls[0].Words[0]
-		if asked[program] || strings.ContainsAny(program, "/="+shell.Unknown) {
-			continue
-		}
-		asked[program] = true
-		if exec.CommandContext(ctx, "bash", "-c", `type -- "$0"`, program).Run() != nil { // bash knows its own builtins
-			return fmt.Errorf("%q is not on PATH: install it, unless set-up does", program)
-		}
-	}
-	return nil
 }
 
 // startServers takes a run as far as its preflight, which starts them after set-up and in the sandbox.

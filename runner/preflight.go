@@ -43,6 +43,9 @@ func (r *run) preflight(ctx context.Context) error {
 	if err := r.contain(); err != nil {
 		return err
 	}
+	if err := r.requireToolchains(ctx); err != nil {
+		return err
+	}
 	settings := r.job.Spec
 	if r.Crew == nil {
 		r.Crew = NewCrew(r.job.ModelScript, settings.Secrets, agent.CacheRoot(r.scratch), r.storedTokens...)
