@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 
@@ -17,8 +16,6 @@ import (
 const (
 	defaultTimeout = Duration(30 * time.Minute)
 	detailWidth    = 200
-	exitNotFound   = 127
-	missingProgram = "the command needs a program that is not installed: "
 )
 
 // execute runs the gate's command, and judges it by how it ended.
@@ -47,24 +44,6 @@ func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, lo
 		return record.Failf("the command exited %d", exit.Code), nil
 	}
 	return record.Failf("the command exited %d: %s", exit.Code, plain.Line(printed[strings.LastIndexByte(printed, '\n')+1:], detailWidth)), nil
-}
-
-// MissingProgram names the program whose absence failed a gate, or returns "".
-func MissingProgram(outcome record.Outcome) string {
-	_, program, _ := strings.Cut(outcome.Detail, missingProgram)
-	return program
-}
-
-// NotFound names the program that a command lacked, by the complaints of bash, dash and env, or returns "".
-func NotFound(exitCode int, printed string) string {
-	if exitCode != exitNotFound {
-		return ""
-	}
-	complaint := regexp.MustCompile(`(?m)([^\s:'‘’]+)['’]?: (?:command not found|not found|No such file or directory)$`)
-	if all := complaint.FindAllStringSubmatch(printed, -1); all != nil {
-		return all[len(all)-1][1]
-	}
-	return ""
 }
 
 // inWorkspace closes the workspace before it returns, so that the caller can open another.

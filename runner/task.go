@@ -102,7 +102,7 @@ func (t *taskRun) attempt(ctx context.Context, try int) error {
 	}
 	if end.Failure != nil && end.Failure.Class == record.ClassConflict {
 		t.letGo()
-		t.release = t.claims.Hold(paths(a.Changes))
+		t.release = t.claims.Hold(record.Paths(a.Changes))
 		t.startOver()
 	}
 	return err
@@ -124,7 +124,7 @@ func (t *taskRun) judgeAttempt(ctx context.Context, a attempt.Attempt) (editedTe
 
 func (t *taskRun) land(ctx context.Context, a attempt.Attempt) error {
 	if t.release == nil {
-		defer t.claims.Hold(paths(a.Changes))()
+		defer t.claims.Hold(record.Paths(a.Changes))()
 	}
 	change := line.Change{Task: a.Task, From: t.from.Tree, Tree: a.Tree, Message: t.commitMessage(), When: now()}
 	// Work that passed is merged even if the run is being cancelled.
@@ -150,12 +150,4 @@ func (t *taskRun) letGo() {
 func (t *taskRun) commitMessage() string {
 	title := wording.Subject(t.redactor.String(t.task.Title()))
 	return fmt.Sprintf("%s: %s\n\nOmk-Run: %s\n", t.task.ID, title, t.info.ID)
-}
-
-func paths(changes []record.Change) []string {
-	all := make([]string, len(changes))
-	for i, change := range changes {
-		all[i] = change.Path
-	}
-	return all
 }

@@ -65,6 +65,15 @@ type Change struct {
 	Kind ChangeKind `json:"kind"`
 }
 
+// Paths lists the changed files.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}
+
 // Usage counts tokens. Input includes Cached.
 type Usage struct {
 	Input  int64 `json:"input"`

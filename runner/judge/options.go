@@ -14,9 +14,6 @@ import (
 	"omk-ci/runner/workspace"
 )
 
-// PassesBefore is the detail of a gate that fails only by its fails_first.
-const PassesBefore = "it also passes without the change, so it proves nothing (fails_first): add a test that fails before the fix"
-
 // result runs one gate with all its options. An identical check that has passed is not run again.
 func (h *hearing) result(ctx context.Context, gate evidence.Gate, logName string) (record.GateResult, error) {
 	reusable := gate.RunsCommand() && gate.Repeat <= 1
@@ -68,21 +65,6 @@ func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) 
 		return h.failsFirst(ctx, gate, outcome, log)
 	}
 	return outcome, nil
-}
-
-// failsFirst runs the gate on the code before the change, with the change's tests laid over it.
-func (h *hearing) failsFirst(ctx context.Context, gate evidence.Gate, passed record.Outcome, log io.Writer) (record.Outcome, error) {
-	tree, err := h.pool.Repo.Overlay(ctx, h.Base.Tree, h.Tree, h.report.Tests)
-	if err != nil {
-		return passed, err
-	}
-	fmt.Fprintln(log, "omk-ci: fails_first: on the code before the change, where it must fail")
-	probe, err := h.probe(ctx, gate, tree, h.report.InlineTests, log)
-	if probe.Passed {
-		return record.Failf(PassesBefore), err
-	}
-	passed.RedBefore = true
-	return passed, err
 }
 
 // RedOnBase reports whether any of the gates fails on the base as it is.

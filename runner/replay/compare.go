@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"omk-ci/evidence"
@@ -51,11 +50,10 @@ func lacking(outcome record.Outcome, output string) string {
 	if strings.HasPrefix(outcome.Detail, workspace.SetupFailed) {
 		return outcome.Detail
 	}
-	signs := regexp.MustCompile(`(?im)^.*(: (command )?not found$|no module named|cannot find (module|package)|ERR_MODULE_NOT_FOUND|` +
-		`cannot load such file|module lookup disabled|go\.mod requires go >=|toolchain not available|` +
-		`go: .*(dial tcp|reading https?:)|\.go:\d+:\d+: .*(dial tcp|reading https?:|Get "https?:)|failed to (download|get ` + "`" + `)|no matching package named|` +
-		`rustup could not choose|could not resolve dependencies|could not be resolved|unsupported class file).*$`)
-	return plain.Line(signs.FindString(output), 200)
+	if outcome.Detail == judge.PassesBefore { // the gate ran; the old code is expected to lack things
+		return ""
+	}
+	return evidence.MissingDependency(output)
 }
 
 // explain adds the end of its log to a failure, for the replay's own logs do not outlive it.
