@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 )
 
@@ -87,10 +88,11 @@ func printing(megabytes int) work {
 func BenchmarkTenfold(b *testing.B) {
 	tiny := newRepository(b, sources(3))
 	b.Run("tasks=100/editing", func(b *testing.B) {
-		r := newRepository(b, func(yield func(string, string) bool) {
-			for i := 1; i <= 1000 && yield(fmt.Sprintf("t%d.txt", i), ""); i++ {
-			}
-		})
+		empty := map[string]string{}
+		for i := range 1000 {
+			empty[fmt.Sprintf("t%d.txt", i+1)] = ""
+		}
+		r := newRepository(b, maps.All(empty))
 		grow(b, 1, oneFileEach(100).byOmk(b, r).trial(b), oneFileEach(1000).byOmk(b, r).trial(b))
 	})
 	// Here the tree grows with the tasks.
