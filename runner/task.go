@@ -148,6 +148,6 @@ func (t *taskRun) letGo() {
 }
 
 func (t *taskRun) commitMessage() string {
-	title := wording.Subject(t.redactor.String(t.task.Title()))
+	title := wording.Subject(t.redactor.String(strings.TrimPrefix(t.task.Title(), t.task.ID+" ")))
 	return fmt.Sprintf("%s: %s\n\nOmk-Run: %s\n", t.task.ID, title, t.info.ID)
 }
