@@ -49,6 +49,8 @@ type Subject struct {
 	Base    Side // before it
 	Changes []record.Change
 	Summary string
+	// LocksAreLitter means that a new lock file alone is no work.
+	LocksAreLitter bool
 	// Waived reports whether may_change names the file, so that its old tests need not run.
 	Waived func(path string) bool
 	// Baselines remembers which tests ran on a tree. One value serves a whole run.

@@ -196,6 +196,11 @@ func IsTest(name string) bool { return testfile.Is(name) }
 // IsManifest reports whether the file is a manifest or a lock file, after whose change set-up runs again.
 func IsManifest(name string) bool { return manifest.Is(name) && !testfile.IsData(name) }
 
+// IsLock reports whether the file is a lock file, which a tool writes from a manifest.
+func IsLock(name string) bool {
+	return IsManifest(name) && named(path.Base(name), "*.lock *.lockb *.locked *.lockfile *-lock.* *.sum")
+}
+
 // NeedsManifest reports whether the command needs a manifest that the tree does not have yet.
 func NeedsManifest(base fs.FS, command string) bool {
 	return reach.Trace(base, []string{command}).Missing

@@ -2,8 +2,11 @@ package judge
 
 import (
 	"context"
+	"regexp"
 	"slices"
+	"sync"
 
+	"omk-ci/evidence"
 	"omk-ci/evidence/glob"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/spec"
@@ -14,8 +17,14 @@ import (
 func (j *Judge) TaskCase(task spec.Task, from workspace.Version, work record.Work) Case {
 	c := Case{Base: from, Tree: work.Tree, Summary: work.Summary, mayChange: task.MayChange}
 	c.Gates, c.NeedsChange = j.pool.Job.TaskGates(task)
+	c.locksAreLitter = !mentionsLock().MatchString(task.Prompt) &&
+		!slices.ContainsFunc(c.Gates, func(gate evidence.Gate) bool { return mentionsLock().MatchString(gate.Path + " " + gate.Command) })
 	return c
 }
+
+var mentionsLock = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\block(s|ed|files?)?\b|go\.sum|npm ci\b|\binstall\b`)
+})
 
 // FinalCase is the final check of a tree, which the first landings of the record have made.
 func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int, tree string) (c Case, err error) {

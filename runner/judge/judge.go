@@ -46,6 +46,8 @@ type Case struct {
 	excused   []string // tests that need not run any more, as well as those of mayChange
 	guarded   string   // the tree that protection compares with, if not the base's
 	earlier   []string // tips of the run whose tests decide too
+
+	locksAreLitter bool // nobody asked for a new lock file
 }
 
 // Ruling is what the gates made of a case.
@@ -78,7 +80,7 @@ func (j *Judge) Rule(ctx context.Context, c Case) (Ruling, error) {
 	switch {
 	case len(h.report.Violations) > 0:
 		return h.refuse(ctx, ruling)
-	case c.NeedsChange && len(h.changes) == 0:
+	case c.NeedsChange && !evidence.HasWork(h.changes, c.locksAreLitter):
 		h.Gates = []evidence.Gate{{Type: evidence.DiffNonempty}}
 	}
 	// A reviewer can only veto, so none is paid for a change that has already failed.

@@ -84,7 +84,7 @@ func (j *Judge) RedOnBase(ctx context.Context, gates []evidence.Gate) (bool, err
 func (h *hearing) subject(gate evidence.Gate, version workspace.Version, log io.Writer) evidence.Subject {
 	return evidence.Subject{
 		Change: h.pool.Side(version, h.Base, gate.Hidden), Base: h.pool.Side(h.Base, h.Base, gate.Hidden),
-		Changes: h.changes, Summary: h.Summary, Baselines: &h.baselines, Log: log,
+		Changes: h.changes, Summary: h.Summary, Baselines: &h.baselines, Log: log, LocksAreLitter: h.locksAreLitter,
 		Waived: func(path string) bool { return glob.Match(h.excused, path) },
 		Ask:    func(ctx context.Context, question string) (string, error) { return h.Ask(ctx, question, version) },
 	}
