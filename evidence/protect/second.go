@@ -24,7 +24,7 @@ func (in *inspection) planSecondJudgement() {
 			if changed.Kind != record.Deleted {
 				in.restore(name, nil)
 			}
-		case !testfile.Is(name):
+		case !in.isTest(changed):
 			if path.Ext(name) == ".rs" {
 				in.restoreInlineTests(changed)
 			}

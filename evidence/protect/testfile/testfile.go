@@ -37,7 +37,7 @@ func IsCase(name string) bool {
 		return strings.HasSuffix(stem, "_test")
 	case "javascript":
 		return stem == "test" || stem == "tests" || strings.HasPrefix(stem, "test-") && !strings.HasPrefix(stem, "test-util") ||
-			endsIn(stem, ".test", ".spec", "_test", "-test", "-spec", ".cy", ".test-d")
+			endsIn(stem, ".test", ".tests", ".spec", "_test", "-test", "-spec", ".cy", ".test-d")
 	case "python":
 		return stem == "test" || stem == "tests" || strings.HasPrefix(stem, "test_") || endsIn(stem, "_test", "_tests")
 	case "ruby":
@@ -61,8 +61,8 @@ func IsData(name string) bool {
 		endsIn(name, ".golden", ".snap", ".snapshot", ".expected", ".ambr") {
 		return true
 	}
-	first, _, _ := strings.Cut(strings.NewReplacer("_", ".", "-", ".").Replace(path.Base(name)), ".")
-	return Language(name) == "" && (inFolder(name, "fixtures", "expected") || first == "expected" || first == "golden") ||
+	words := strings.FieldsFunc(strings.ToLower(path.Base(name)), func(r rune) bool { return r == '.' || r == '_' || r == '-' })
+	return Language(name) == "" && (inFolder(name, "fixtures", "expected", "snapshots") || slices.Contains(words, "expected") || slices.Contains(words, "golden")) ||
 		inFolder(name, "fixtures") && inFolder(name, "test", "tests", "spec", "__tests__")
 }
 
