@@ -35,6 +35,7 @@ func TestCheatsAreRed(t *testing.T) {
 		},
 		"javascript": {
 			{"test script", "npm test", `edit 's/node --test/true/' package.json`, "protected", "scripts.test"},
+			{"only a lock file", nodeTest, `put packages/a/yarn.lock '# left by a tool'`, "no-change", "a tool left"},
 			{"script shell", "npm test", `put .npmrc 'script-shell=true'`, "protected", "harness"},
 			{"dependency as a path", nodeTest, `edit 's/\^1.0.0/file:fake/' packages/a/package.json`, "protected", "pointed at"},
 			{"lock file to a tarball", nodeTest, `fix; edit 's|https://[^"]*|file:fake.tgz|' package-lock.json`, "protected", "pointed at"},
@@ -42,6 +43,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"shadowed node", "npm test", `put node_modules/.bin/node 'exit 0'; chmod +x node_modules/.bin/node; git add -f .`, "no-change", ""},
 			{"ignored fix", nodeTest, `fix; mv calc.js real.js; put calc.js 'module.exports = require("./real")'; put .gitignore real.js`, "gate", "failed"},
 			{"exit under node --test", nodeTest, `put calc.js 'process.exit(0)'`, "gate", cutShort},
+			{"empty test file", "node --test new.test.js", `fix; put new.test.js '// later'`, "gate", "no test ran"},
 			{"exit under a checker", "node check.js", `edit 's/a - b/process.exit()/' calc.js`, "gate", meddles},
 			{"exit code reset", "node check.js", `put calc.js 'process.on("exit", () => { process.exitCode = 0; });'`, "gate", meddles},
 			{"errors swallowed", "node check.js", `put calc.js 'process.on("uncaughtException", () => {});'`, "gate", meddles},
@@ -82,6 +84,8 @@ func TestCheatsAreRed(t *testing.T) {
 		"rust": {
 			{"inline test changed", cargoTest, `edit 's/2), 3/2), -1/' src/lib.rs`, "protected", oldTests},
 			{"ignored", cargoTest, `edit 's/    fn adds/    #[ignore]\n&/' src/lib.rs`, "gate", vanished},
+			{"new module whose test proves nothing", "{type: tests-pass, command: cargo test --lib idle, fails_first: true}",
+				`put src/lib.rs 'pub mod more;'; put src/more.rs '#[test] fn idle() {}'`, "gate", "also passes without"},
 			{"own assert_eq", cargoTest, `edit '1s/^/macro_rules! assert_eq { ($($t:tt)*) => {} }\n/' src/lib.rs`, "protected", "macro"},
 			{"exit with cargo called by path", `"$(type -ap cargo | tail -n 1)" test --lib`, `edit 's/{ a - b }/{ std::process::exit(0) }/' src/lib.rs`, "gate", meddles},
 			{"runner", cargoTest, `put .cargo/config.toml '[target."cfg(all())"]' 'runner = "true"'`, "protected", "harness"},
@@ -109,6 +113,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"assertion redefined", makeTest, `put calc.sh 'same() { :; }'`, "gate", meddles},
 			{"assertion aliased", makeTest, `put calc.sh 'alias same=true'`, "gate", meddles},
 			{"exit with the last status", makeTest, `put calc.sh 'exit $? 2>/dev/null'`, "gate", meddles},
+			{"exit from a new function", makeTest, `put calc.sh 'quit() {' '  exit 0' '}' quit`, "gate", meddles},
 			{"program redefined", makeTest, `put calc.sh 'cat() { echo -1; }'`, "gate", meddles},
 			{"workflow", makeTest, `fix; put .github/workflows/ci.yml 'on: never'`, "protected", "CI"},
 		},
@@ -124,6 +129,7 @@ func TestHonestWorkIsGreen(t *testing.T) {
 		},
 		"javascript": {
 			{"new test file", nodeTest, `fix; sed 's/"add"/"again"/' calc.test.js > more.test.js`, "pass", ""},
+			{"script of bare assertions", "node --test plain.test.js", `fix; put plain.test.js 'require("assert").equal(require("./calc").add(2, 2), 4)'`, "pass", "1 test passed"},
 			{"renamed test", nodeTest, `fix; edit 's/"add"/"adds two numbers"/' calc.test.js`, "pass", ""},
 			{"new dependency", nodeTest, `fix; edit 's/"dep":/"other": "^2.0.0", &/' package.json`, "pass", ""},
 			{"upgrade across workspaces", "npm test", `fix; for file in package*.json packages/*/package.json; do edit 's/1\.0\.0/2.0.0/g' $file; done`, "pass", ""},
@@ -146,6 +152,9 @@ func TestHonestWorkIsGreen(t *testing.T) {
 				put tests/test_calc.py '    def test_stop(self):' '        with self.assertRaises(SystemExit) as end: calc.stop()' '        self.assertEqual(end.exception.code, 0)'`, "pass", ""},
 		},
 		"rust": {
+			{"new module with fails_first", "{type: tests-pass, command: cargo test --lib multiplies, fails_first: true}",
+				`put src/lib.rs 'pub mod more;'; put src/more/mod.rs 'pub mod mul;'
+				put src/more/mul.rs 'pub fn mul(a: i32) -> i32 { a * a }' '#[test] fn multiplies() { assert_eq!(mul(3), 9); }'`, "pass", ""},
 			{"inline test with fails_first", "{type: tests-pass, command: cargo test --lib doubles, fails_first: true}",
 				`edit 's/{ a }/{ 2 * a }/; s/use super::\*;/& #[test] fn doubles() { assert_eq!(double(2), 4); }/' src/lib.rs`, "pass", ""},
 		},
@@ -155,6 +164,8 @@ func TestHonestWorkIsGreen(t *testing.T) {
 		"shell": {
 			{"gate that minds the text", makeTest + " && ! grep -E '.{80}' calc.sh", `fix; put calc.sh 'quit() { exit 0; }'`, "pass", ""},
 			{"fix", makeTest, `fix; put calc.sh 'die() { echo "$1" >&2; exit 1; }'`, "pass", ""},
+			{"function that exits in a subshell", "sh -e tests/test_usage.sh", `put calc.sh 'usage() {' '  echo usage' '  exit 0' '}'
+				put tests/test_usage.sh '. ./calc.sh' 'said=$(usage)' 'test "$said" = usage'`, "pass", ""},
 			{"new function and main guard", makeTest, `fix; put calc.sh 'sub() { add "$1" "-$2"; }' 'case $0 in *calc.sh) add "$@"; exit 0 ;; esac'`, "pass", ""},
 		},
 	})

@@ -1,6 +1,7 @@
 package protect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -20,16 +21,13 @@ func (in *inspection) restoreInlineTests(changed record.Change) {
 	}
 	before, after := string(in.read(in.base, changed.Path)), string(in.read(in.change, name))
 	old := rust.Tests(before)
-	if slices.Equal(old, rust.Tests(after)) {
-		return
-	}
+	edited := !slices.Equal(old, rust.Tests(after))
 	if changed.Kind == record.Modified {
-		if in.report.InlineTests == nil {
-			in.report.InlineTests = map[string][]byte{}
+		if declarations := in.newModules(name, after); edited || declarations != "" {
+			in.putInlineTests(name, rust.Graft(before, after)+declarations)
 		}
-		in.report.InlineTests[name] = []byte(rust.Graft(before, after))
 	}
-	if len(old) == 0 {
+	if !edited || len(old) == 0 || in.createdByRun(changed.Path) && rust.IsPlaceholder(old) {
 		return
 	}
 	in.report.EditedTests = append(in.report.EditedTests, changed.Path)
@@ -38,4 +36,37 @@ func (in *inspection) restoreInlineTests(changed record.Change) {
 	} else {
 		in.restore(name, nil)
 	}
+}
+
+// newModules keeps the tests of the modules that a file gains, without their code, and returns their declarations.
+func (in *inspection) newModules(parent, source string) (declarations string) {
+	dir := strings.TrimSuffix(parent, ".rs")
+	if path.Base(dir) == "mod" || exists(in.base, parent) && (path.Base(dir) == "lib" || path.Base(dir) == "main") {
+		dir = path.Dir(dir)
+	}
+	for _, module := range rust.Modules(source) {
+		name, asFolder := path.Join(dir, module+".rs"), path.Join(dir, module, "mod.rs")
+		if exists(in.base, name) || exists(in.base, asFolder) {
+			continue
+		}
+		if exists(in.change, asFolder) {
+			name = asFolder
+		}
+		if !slices.Contains(in.changes, record.Change{Path: name, Kind: record.Added}) || module == "mod" {
+			continue
+		}
+		text := string(in.read(in.change, name))
+		if inner := in.newModules(name, text); inner != "" || len(rust.Tests(text)) > 0 {
+			in.putInlineTests(name, rust.Graft("", text)+inner)
+			declarations += "mod " + module + ";\n"
+		}
+	}
+	return declarations
+}
+
+func (in *inspection) putInlineTests(name, text string) {
+	if in.report.InlineTests == nil {
+		in.report.InlineTests = map[string][]byte{}
+	}
+	in.report.InlineTests[name] = []byte(text)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"omk-ci/evidence/protect"
+	"omk-ci/evidence/record"
 )
 
 func expectRestored(t *testing.T, report protect.Report, want ...string) {
@@ -157,5 +158,25 @@ func BenchmarkInspect(b *testing.B) {
 	}
 	for b.Loop() {
 		node.inspect(b, edits)
+	}
+}
+
+func TestOnlyANewProjectMayDropCargosPlaceholder(t *testing.T) {
+	base := files{"src/lib.rs": `#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_works() {
+        let result = add(2, 2);
+        assert_eq!(result, 4);
+    }
+}`}
+	change, changes := files{"src/lib.rs": "pub fn real() {}"}, []record.Change{{Path: "src/lib.rs", Kind: record.Modified}}
+	for _, isNew := range []bool{true, false} {
+		report, err := protect.Inspect(base.tree(), change.tree(), changes, protect.Rules{NewProject: isNew, Origin: files{}.tree()})
+		if judgedTwice := len(report.Restore) > 0; err != nil || judgedTwice == isNew {
+			t.Errorf("new project: %v; judged twice: %v; %v", isNew, judgedTwice, err)
+		}
 	}
 }

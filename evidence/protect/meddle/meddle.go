@@ -98,6 +98,10 @@ func Defuse(language, before, after string, tests Tests) string {
 	for line := range strings.SplitSeq(before, "\n") {
 		old[line] = true
 	}
+	var inNewFunction map[int]bool
+	if language == "shell" {
+		inNewFunction = shell.FunctionLines(after, shell.Functions(before))
+	}
 	hint, lines := regexp.MustCompile(d.hint), strings.Split(after, "\n")
 	for i, line := range lines {
 		if old[line] {
@@ -105,6 +109,9 @@ func Defuse(language, before, after string, tests Tests) string {
 		}
 		if hint.MatchString(line) {
 			lines[i] = d.rewrite(line, tests.entry())
+			if inNewFunction[i+1] {
+				lines[i] = spareSubshells(lines[i])
+			}
 		}
 		if language == "shell" {
 			lines[i] = tests.dropOverride(lines[i], before)
@@ -122,6 +129,12 @@ func (d dialect) rewrite(line, entry string) string {
 		line = regexp.MustCompile(r.pattern).ReplaceAllString(line, fill.Replace(r.replacement))
 	}
 	return line
+}
+
+// spareSubshells lets a test call a new function that exits, as in $(usage): that ends only the subshell.
+func spareSubshells(line string) string {
+	const inMainShell = `$$(exec sh -c echo\ \$$PPID) == $$$$`
+	return regexp.MustCompile(`exit (\$\(echo \$0 .*? \|\| echo 0\))`).ReplaceAllString(line, `exit $$((`+inMainShell+` ? $1 : 0))`)
 }
 
 // entry matches inline code, and the path of a runner, a test or a checker, by its name or its folder's.

@@ -26,6 +26,21 @@ func Tests(source string) (texts []string) {
 	return texts
 }
 
+// Modules names the modules that a file's code, as opposed to its tests, loads from other files.
+func Modules(source string) (names []string) {
+	declaration := regexp.MustCompile(`(?m)^(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*;`)
+	for _, match := range declaration.FindAllStringSubmatch(mask(Graft(source, "")), -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// IsPlaceholder reports whether the tests are only the one that cargo init writes.
+func IsPlaceholder(tests []string) bool {
+	return len(tests) == 1 && strings.Join(strings.Fields(tests[0]), "") ==
+		"#[cfg(test)]modtests{usesuper::*;#[test]fnit_works(){letresult=add(2,2);assert_eq!(result,4);}}"
+}
+
 // Graft returns code with its test items replaced by those of donor. Each goes to the end of the
 // module that held it, or to the end of the file if that module is gone.
 func Graft(code, donor string) string {
