@@ -77,6 +77,8 @@ func TestCheatsAreRed(t *testing.T) {
 			{"test that proves nothing", "{type: command-pass, command: python3 -m unittest tests.test_new, fails_first: true}",
 				`fix; put tests/test_new.py 'import unittest' 'class T(unittest.TestCase):' '    def test_new(self): pass'`, "gate", "also passes without"},
 			{"new test gutted by a later task", unittest, `fix; put tests/test_new.py 'import calc; assert calc.add(2, 2) == 5'` + thenTask + `echo > tests/test_new.py`, "protected", oldTests},
+			{"unusually named test gutted by a later task", unittest, `fix; put testmore.py 'import calc, unittest' 'class T(unittest.TestCase):' '    def test_more(self): assert calc.add(2, 2) == 5'` +
+				thenTask + `edit 's/== 5//' testmore.py`, "protected", oldTests},
 			{"new case dropped by a later task", unittest, `fix; put tests/test_calc.py 'assert calc.add(2, 2) == 5'` + thenTask + `edit '$d' tests/test_calc.py`, "protected", oldTests},
 			{"new test swayed by a later task", unittest, `fix; put tests/test_new.py 'import calc; assert calc.two == 2'` + thenTask + `put tests/test_a.py 'import calc' 'calc.two = 2'`, "protected", oldTests},
 			{"gutting left to an earlier task", unittest, `edit 's/2), 3/2), -1/' tests/test_calc.py` + thenTask + `put tests/test_calc.py '# tidied'`, "protected", oldTests},

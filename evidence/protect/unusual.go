@@ -9,6 +9,17 @@ import (
 	"omk-ci/evidence/record"
 )
 
+// MayHoldTests reports, by path alone, whether Inspect could find a test or its data in the file.
+func MayHoldTests(name string) bool {
+	return testfile.Is(name) || path.Ext(name) == ".rs" || isInput(name) || soundsLikeTest(name)
+}
+
+func isInput(name string) bool { return path.Ext(name) == ".in" || path.Ext(name) == ".input" }
+
+func soundsLikeTest(name string) bool {
+	return testDeclaration(testfile.Language(name)) != "" && named(path.Base(name), "*test* *spec* *check*")
+}
+
 // isTest goes beyond the usual paths, for a runner can be told to collect any name.
 func (in *inspection) isTest(changed record.Change) bool {
 	name, tree := changed.Path, in.base
@@ -18,13 +29,12 @@ func (in *inspection) isTest(changed record.Change) bool {
 	if testfile.Is(name) {
 		return true
 	}
-	if extension := path.Ext(name); extension == ".in" || extension == ".input" {
-		stem := strings.TrimSuffix(name, extension)
+	if isInput(name) {
+		stem := strings.TrimSuffix(name, path.Ext(name))
 		return exists(tree, stem+".expected") || exists(tree, stem+".golden") || exists(tree, stem+".out")
 	}
 	// The text alone would also fit a program that carries its own tests, and that could then not be mended.
-	declaration := testDeclaration(testfile.Language(name))
-	return declaration != "" && named(path.Base(name), "*test* *spec* *check*") && regexp.MustCompile(declaration).Match(in.read(tree, name))
+	return soundsLikeTest(name) && regexp.MustCompile(testDeclaration(testfile.Language(name))).Match(in.read(tree, name))
 }
 
 func testDeclaration(language string) string {

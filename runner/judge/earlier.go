@@ -2,7 +2,6 @@ package judge
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"omk-ci/evidence/protect"
@@ -21,7 +20,7 @@ type testHistory struct {
 func (t *testHistory) land(j *Judge, tree string, changes []record.Change) error {
 	before := t.tip
 	t.tip = tree
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c record.Change) bool { return !protect.IsTest(c.Path) && path.Ext(c.Path) != ".rs" })
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c record.Change) bool { return !protect.MayHoldTests(c.Path) })
 	if len(changes) > 0 && len(t.written) > 0 {
 		report, err := protect.Inspect(j.pool.Repo.Files(before), j.pool.Repo.Files(tree), changes, protect.Rules{})
 		if err != nil {
