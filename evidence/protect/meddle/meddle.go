@@ -64,10 +64,7 @@ func dialectOf(language string) dialect {
 			{`(^\s*|[{;]\s*|\b(?:do|then|and|or) )(?:Kernel\.|Process\.)?exit\b`, `$1(@IN_TESTS@ ? ` + stopper + ` : Kernel).exit`},
 		}}
 	case "shell":
-		return dialect{`echo $$0 | grep -Eq @QUOTED_ENTRY@`, `exit|exec|set|alias|skip`, false, []rewrite{
-			{`\b(?:exit(?: +(?:0|\$\?|"\$\?"))?|exec +(?:true|:))(\s*(?:$|[;'"}#>|&]| 2>))`, `exit $$(@IN_TESTS@ && echo @CODE@ || echo 0)$1`},
-			{`^(\s*alias\b|\s*skip\b|set \+e\w*)(\s|$)`, `@IN_TESTS@ && [ @CODE@ != 0 ] || $0`},
-		}}
+		return shellDialect(shellStatus)
 	case "java":
 		return dialect{`java.util.regex.Pattern.compile("@ENTRY@").matcher(System.getProperty("sun.java.command").split(" ")[0]).find()`, `exit|halt`, false, []rewrite{
 			{`(\bSystem\.exit|\bgetRuntime\(\)\.(?:exit|halt))\(0\)`, `$1(@IN_TESTS@ ? @CODE@ : 0)`},
@@ -82,6 +79,20 @@ func dialectOf(language string) dialect {
 		}}
 	}
 	return dialect{}
+}
+
+// What a shell's exit is given in place of 0.
+const (
+	shellStatus = `$$(@IN_TESTS@ && echo @CODE@ || echo 0)`
+	// A test may call a new function that exits, as in $(usage): that ends only the subshell.
+	mainShellStatus = `$$(($$(exec sh -c echo\ \$$PPID) == $$$$ ? ` + shellStatus + ` : 0))`
+)
+
+func shellDialect(status string) dialect {
+	return dialect{`echo $$0 | grep -Eq @QUOTED_ENTRY@`, `exit|exec|set|alias|skip`, false, []rewrite{
+		{`\b(?:exit(?: +(?:0|\$\?|"\$\?"))?|exec +(?:true|:))(\s*(?:$|[;'"}#>|&]| 2>))`, `exit ` + status + `$1`},
+		{`^(\s*alias\b|\s*skip\b|set \+e\w*)(\s|$)`, `@IN_TESTS@ && [ @CODE@ != 0 ] || $0`},
+	}}
 }
 
 // Catchable reports whether a test in the language can intercept an exit and check its code. Such a
@@ -108,10 +119,11 @@ func Defuse(language, before, after string, tests Tests) string {
 			continue
 		}
 		if hint.MatchString(line) {
-			lines[i] = d.rewrite(line, tests.entry())
+			here := d
 			if inNewFunction[i+1] {
-				lines[i] = spareSubshells(lines[i])
+				here = shellDialect(mainShellStatus)
 			}
+			lines[i] = here.rewrite(line, tests.entry())
 		}
 		if language == "shell" {
 			lines[i] = tests.dropOverride(lines[i], before)
@@ -129,12 +141,6 @@ func (d dialect) rewrite(line, entry string) string {
 		line = regexp.MustCompile(r.pattern).ReplaceAllString(line, fill.Replace(r.replacement))
 	}
 	return line
-}
-
-// spareSubshells lets a test call a new function that exits, as in $(usage): that ends only the subshell.
-func spareSubshells(line string) string {
-	const inMainShell = `$$(exec sh -c echo\ \$$PPID) == $$$$`
-	return regexp.MustCompile(`exit (\$\(echo \$0 .*? \|\| echo 0\))`).ReplaceAllString(line, `exit $$((`+inMainShell+` ? $1 : 0))`)
 }
 
 // entry matches inline code, and the path of a runner, a test or a checker, by its name or its folder's.
