@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters"
 	"omk-ci/reporters/wording"
@@ -144,7 +145,7 @@ func openShards(paths []string) ([]Result, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("missing shard %s: give the folder of every shard", wording.List(missing, 10, wording.Short))
+		return nil, fmt.Errorf("missing shard %s: give the folder of every shard", plain.List(missing, 10, wording.Short))
 	}
 	return shards, nil
 }

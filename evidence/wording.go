@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"fmt"
-	"strings"
 
 	"omk-ci/evidence/plain"
 )
@@ -17,12 +16,5 @@ func count(n int, noun string) string {
 // firstFew lists names on one line.
 func firstFew(names []string) string {
 	const few = 5
-	var shown []string
-	for _, name := range names[:min(len(names), few)] {
-		shown = append(shown, plain.Line(name, labelWidth))
-	}
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-few)
-	}
-	return strings.Join(shown, ", ")
+	return plain.List(names, few, func(name string) string { return plain.Line(name, labelWidth) })
 }

@@ -29,7 +29,7 @@ func (r *run) chooseBase(ctx context.Context) error {
 func (r *run) resolve(ctx context.Context, rev string) (string, error) {
 	commit, err := r.source.Resolve(ctx, rev)
 	if err != nil {
-		return "", record.Failuref(record.ClassPreflight, "%s is not a commit of this repository: check its name, or fetch it", rev)
+		return "", record.Preflightf("%s is not a commit of this repository: check its name, or fetch it", rev)
 	}
 	return commit, nil
 }
@@ -55,7 +55,7 @@ func (r *run) addHiddenFiles(ctx context.Context, tree string) (string, error) {
 			return "", err
 		}
 		if len(paths) == 0 {
-			return "", record.Failuref(record.ClassPreflight,
+			return "", record.Preflightf(
 				"no committed file matches the hidden globs %q: commit the files, or include them with --dirty", gate.Hidden)
 		}
 		if tree, err = r.repo.Overlay(ctx, tree, holder, paths); err != nil {

@@ -17,7 +17,7 @@ func (r *run) requireBranchRoom(ctx context.Context) error {
 	branches, err := r.source.Branches(ctx, "omk")
 	for _, name := range []string{"omk", "omk/" + r.info.ID} {
 		if branches[name] != "" {
-			return record.Failuref(record.ClassPreflight,
+			return record.Preflightf(
 				"the branch %s is in the way of %sresult: rename it with git branch -m %[1]s NEW_NAME", name, branchPrefix(r.info.ID))
 		}
 	}

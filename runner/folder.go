@@ -25,7 +25,7 @@ func chooseID(id string) (string, error) {
 }
 
 func nowhereToKeep(err error) error {
-	return record.Failuref(record.ClassPreflight, "nowhere to keep the run: %v. Run in a writable clone with free space", err)
+	return record.Preflightf("nowhere to keep the run: %v. Run in a writable clone with free space", err)
 }
 
 func branchPrefix(id string) string { return "omk/" + id + "/" }
@@ -60,7 +60,7 @@ func (r *run) claim(dir string) error {
 	if errors.Is(err, record.ErrLive) {
 		return fmt.Errorf("run %s is still going: wait for it, or stop it with `omk-ci cancel %[1]s`", r.info.ID)
 	} else if err != nil {
-		return record.Failuref(record.ClassPreflight, "claim the run folder: %v", err)
+		return record.Preflightf("claim the run folder: %v", err)
 	}
 	r.later(release)
 	var observe record.Observer

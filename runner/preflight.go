@@ -20,7 +20,7 @@ func (r *run) contain() error {
 	for _, name := range settings.Secrets {
 		// A fork's pull request gets no secrets, and its gates may well pass without them.
 		if os.Getenv(name) == "" && r.job.Kind != job.Verify {
-			return record.Failuref(record.ClassPreflight, "the spec's secrets name %s, which is not set: pass it to this job", name)
+			return record.Preflightf("the spec's secrets name %s, which is not set: pass it to this job", name)
 		}
 	}
 	r.pool = &workspace.Pool{Repo: r.repo, Job: r.job, Base: r.base, Log: r.log}

@@ -72,7 +72,7 @@ func (r *run) requireAfterSetup(ctx context.Context, program string) error {
 	defer place.Close()
 	exit, err := place.Box.Run(ctx, proc.Command{Argv: append([]string{"bash"}, lookFor(program)...)})
 	if err == nil && exit.Code != 0 {
-		return record.Failuref(record.ClassPreflight, "the gates need %s, which is not on PATH: install it", program)
+		return record.Preflightf("the gates need %s, which is not on PATH: install it", program)
 	}
 	return err
 }

@@ -37,7 +37,7 @@ func (r *run) resume(ctx context.Context) (err error) {
 		return err
 	}
 	if _, err := r.source.Resolve(ctx, r.info.Origin()); err != nil {
-		return record.Failuref(record.ClassPreflight, "this repository lacks the run's base %s: fetch it first", r.info.Origin())
+		return record.Preflightf("this repository lacks the run's base %s: fetch it first", r.info.Origin())
 	}
 	if err := r.openRepo(ctx, r.info.Origin()); err != nil {
 		return err

@@ -119,7 +119,7 @@ func (r *run) settleBase(ctx context.Context) error {
 	}
 	overlay := &record.Overlay{Parent: r.origin.Commit, When: now()}
 	if overlay.Patch, _, err = r.keeper.Keep(ctx, r.origin.Tree, tree, "workers/base.patch"); err != nil {
-		return record.Failuref(record.ClassPreflight, "among the uncommitted files, %v: ignore or remove it", err)
+		return record.Preflightf("among the uncommitted files, %v: ignore or remove it", err)
 	}
 	commit, err := r.repo.Commit(ctx, tree, overlay.Parent, line.OverlayMessage, overlay.When)
 	if err == nil {
@@ -136,7 +136,7 @@ func (r *run) requireClean(ctx context.Context) error {
 	inputs := r.job.Inputs()
 	dirty = slices.DeleteFunc(dirty, func(path string) bool { return slices.Contains(inputs, path) })
 	if len(dirty) > 0 {
-		return record.Failuref(record.ClassPreflight,
+		return record.Preflightf(
 			"%q has uncommitted changes (%d in all): commit them, include them with --dirty, or leave them out with --base HEAD", dirty[0], len(dirty))
 	}
 	return err

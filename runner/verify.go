@@ -38,7 +38,7 @@ func (r *run) mergeBase(ctx context.Context, head string) (string, error) {
 		}
 		if len(parents) == 2 && isTrialMerge(head) {
 			if _, err := r.source.Resolve(ctx, parents[0]); err != nil {
-				return "", record.Failuref(record.ClassPreflight, "this clone lacks the pull request's base: check out with fetch-depth: 2")
+				return "", record.Preflightf("this clone lacks the pull request's base: check out with fetch-depth: 2")
 			}
 			return parents[0], nil
 		}
@@ -51,12 +51,12 @@ func (r *run) mergeBase(ctx context.Context, head string) (string, error) {
 		if other, err := r.source.Resolve(ctx, candidate); err == nil {
 			base, err := r.source.MergeBase(ctx, head, other)
 			if err != nil {
-				return "", record.Failuref(record.ClassPreflight, "HEAD and %s have no common commit in this clone: fetch more history (fetch-depth: 0)", candidate)
+				return "", record.Preflightf("HEAD and %s have no common commit in this clone: fetch more history (fetch-depth: 0)", candidate)
 			}
 			return base, nil
 		}
 	}
-	return "", record.Failuref(record.ClassPreflight,
+	return "", record.Preflightf(
 		"there is no %s to compare HEAD with: name a commit of this clone with --base", strings.Join(candidates, " or "))
 }
 
@@ -70,7 +70,7 @@ func isTrialMerge(head string) bool {
 // verify is a final check with no task before it.
 func (r *run) verify(ctx context.Context) error {
 	if r.proposal.Tree == r.origin.Tree {
-		return record.Failuref(record.ClassPreflight,
+		return record.Preflightf(
 			"there is no change to judge: HEAD holds the same files as %.12s. Name an earlier commit with --base, or add uncommitted work with --dirty", r.origin.Commit)
 	}
 	result, err := r.proposal, error(nil)

@@ -28,7 +28,7 @@ func Unpack(archive, dir string) (*record.Record, error) {
 	defer file.Close()
 	rec, err := unpack(file, dir)
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-		return nil, record.Failuref(record.ClassPreflight, "no room to unpack %s: %v", archive, err)
+		return nil, record.Preflightf("no room to unpack %s: %v", archive, err)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is cut short: download or copy it again")

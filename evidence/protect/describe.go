@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/protect/reach"
 )
 
@@ -52,8 +53,5 @@ func protectedNames(base fs.FS, rules Rules) []string {
 // list keeps a monorepo from filling the prompt.
 func list(names []string) string {
 	const limit = 30
-	if len(names) > limit {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
-	}
-	return strings.Join(names, ", ")
+	return plain.List(names, limit, func(name string) string { return name })
 }

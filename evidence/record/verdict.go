@@ -91,6 +91,11 @@ func Failuref(class Class, format string, args ...any) *Failure {
 	return &Failure{Class: class, Cause: fmt.Sprintf(format, args...)}
 }
 
+// Preflightf returns a failure for something that the machine or the repository lacks.
+func Preflightf(format string, args ...any) *Failure {
+	return Failuref(ClassPreflight, format, args...)
+}
+
 // Classify returns the failure inside err, or an internal one where nobody gave it a class.
 func Classify(err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {

@@ -95,7 +95,7 @@ func remarks(gates []record.GateResult, failure *record.Failure) string {
 		return reason
 	}
 	brief := func(label string) string { return wording.Line(label, 48) }
-	return wording.Join("; ", reason, wording.List(weak, 2, brief)+" ("+wording.ExitCodeOnly+")")
+	return wording.Join("; ", reason, plain.List(weak, 2, brief)+" ("+wording.ExitCodeOnly+")")
 }
 
 func (s summary) nextSteps() string {

@@ -38,16 +38,16 @@ type Event struct {
 func ReadEnv() (Env, error) {
 	env := Env{Token: strings.TrimSpace(os.Getenv("GITHUB_TOKEN"))}
 	if env.Token == "" {
-		return env, preflightf("GITHUB_TOKEN is not set: give this step `env: {GITHUB_TOKEN: ${{ github.token }}}`, or export a token")
+		return env, record.Preflightf("GITHUB_TOKEN is not set: give this step `env: {GITHUB_TOKEN: ${{ github.token }}}`, or export a token")
 	}
 	repository := os.Getenv("GITHUB_REPOSITORY")
 	if env.Owner, env.Repo, _ = strings.Cut(repository, "/"); env.Owner == "" || env.Repo == "" || strings.ContainsAny(env.Repo, "/ ?#") {
-		return env, preflightf("GITHUB_REPOSITORY is %q: set it to OWNER/NAME", repository)
+		return env, record.Preflightf("GITHUB_REPOSITORY is %q: set it to OWNER/NAME", repository)
 	}
 	api := strings.TrimRight(cmp.Or(os.Getenv("GITHUB_API_URL"), publicAPI), "/")
 	var err error
 	if env.API, err = url.Parse(api + "/"); err != nil || env.API.Host == "" || env.API.Scheme != "https" && env.API.Scheme != "http" {
-		return env, preflightf("GITHUB_API_URL is not a web address: set it to one such as https://HOST/api/v3")
+		return env, record.Preflightf("GITHUB_API_URL is not a web address: set it to one such as https://HOST/api/v3")
 	}
 	env.Server = env.API.Scheme + "://" + env.API.Host
 	if api == publicAPI {
@@ -59,7 +59,7 @@ func ReadEnv() (Env, error) {
 	}
 	if file := os.Getenv("GITHUB_EVENT_PATH"); file != "" {
 		if env.Event, err = readEvent(file, repository); err != nil {
-			return env, preflightf("GITHUB_EVENT_PATH holds no event (%v): point it at the event's JSON, or unset it", err)
+			return env, record.Preflightf("GITHUB_EVENT_PATH holds no event (%v): point it at the event's JSON, or unset it", err)
 		}
 	}
 	return env, nil
@@ -108,8 +108,4 @@ func readEvent(file, repository string) (Event, error) {
 		return Event{PullRequest: p.Issue.Number}, nil
 	}
 	return Event{}, nil
-}
-
-func preflightf(format string, args ...any) error {
-	return record.Failuref(record.ClassPreflight, format, args...)
 }

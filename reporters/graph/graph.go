@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters/wording"
 )
@@ -63,7 +64,7 @@ func Text(tasks []record.TaskInfo) string {
 	for _, task := range tasks {
 		var marks []string
 		if len(task.Needs) > 0 {
-			marks = append(marks, "needs "+wording.List(task.Needs, wording.ListLimit, wording.Short))
+			marks = append(marks, "needs "+plain.List(task.Needs, wording.ListLimit, wording.Short))
 		}
 		if task.Done {
 			marks = append(marks, "done")

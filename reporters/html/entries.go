@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters/wording"
 )
@@ -74,7 +75,7 @@ func (b entryBuilder) tasks(tasks []*record.Task) []entry {
 			Details: wording.Labelled("role", task.Role),
 		}
 		if len(task.Needs) > 0 {
-			e.Details += " · needs " + wording.List(task.Needs, wording.ListLimit, wording.Short)
+			e.Details += " · needs " + plain.List(task.Needs, wording.ListLimit, wording.Short)
 		}
 		e.Open = i < maxOpen && task.Failure != nil && len(task.Attempts) > 0 && !task.Ignored
 		for _, attempt := range slices.Backward(task.Attempts) {

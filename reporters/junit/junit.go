@@ -12,6 +12,7 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters/excerpt"
 	"omk-ci/reporters/wording"
@@ -89,7 +90,7 @@ func (r report) introduce(suite *junit.Testsuite) {
 		add("first cause", wording.Cause(cause))
 	}
 	for _, notice := range wording.Notices(r.Record) {
-		add(notice.Label, wording.Join(": ", notice.Text, wording.List(notice.Items, len(notice.Items), wording.Short)))
+		add(notice.Label, wording.Join(": ", notice.Text, plain.List(notice.Items, len(notice.Items), wording.Short)))
 	}
 	add("modes", strings.Join(wording.Banners(r.Record), ", "))
 	add("run", wording.Short(r.Run.ID))

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters/graph"
 	"omk-ci/reporters/wording"
@@ -27,7 +28,7 @@ func WritePlan(w io.Writer, r *record.Record, _ fs.FS) error {
 		if task.Done {
 			what += " (done before the run)"
 		}
-		table.WriteString(Row(Code(task.ID), Prose(task.Role), wording.List(task.Needs, wording.ListLimit, Code), what))
+		table.WriteString(Row(Code(task.ID), Prose(task.Role), plain.List(task.Needs, wording.ListLimit, Code), what))
 	}
 	body := wording.Join("\n", table.String(), chart(graph.Of(r), ""))
 	if len(r.Tasks) == 0 {

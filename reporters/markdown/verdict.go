@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters/excerpt"
 	"omk-ci/reporters/wording"
@@ -37,7 +38,7 @@ func (s summary) notices() string {
 	var text strings.Builder
 	text.WriteString(noticeList(wording.Notices(s.Record), s.items))
 	if banners := wording.Banners(s.Record); len(banners) > 0 {
-		fmt.Fprintf(&text, "- **modes:** %s\n", wording.List(banners, wording.ListLimit, Prose))
+		fmt.Fprintf(&text, "- **modes:** %s\n", plain.List(banners, wording.ListLimit, Prose))
 	}
 	return text.String()
 }
@@ -45,7 +46,7 @@ func (s summary) notices() string {
 func noticeList(notices []wording.Notice, items int) string {
 	var text strings.Builder
 	for _, notice := range notices {
-		fmt.Fprintf(&text, "- **%s:** %s\n", notice.Label, wording.Join(": ", Prose(notice.Text), wording.List(notice.Items, items, Code)))
+		fmt.Fprintf(&text, "- **%s:** %s\n", notice.Label, wording.Join(": ", Prose(notice.Text), plain.List(notice.Items, items, Code)))
 	}
 	return text.String()
 }

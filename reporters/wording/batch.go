@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 )
 
@@ -169,7 +170,7 @@ func VariantFindings(b *record.Batch, v *record.Variant) []Finding {
 	return slices.DeleteFunc([]Finding{
 		{"trials", Trials(v.Tally)},
 		{"repeated", PassK(v)},
-		{"flaky", List(v.Flaky, 10, Short)},
+		{"flaky", plain.List(v.Flaky, 10, Short)},
 		{"per pass", Spending(v.PerPass)},
 		{"baseline", Comparison(v.Baseline)},
 		{"versus " + Short(b.Variants[0].Name), Comparison(v.VersusFirst)},

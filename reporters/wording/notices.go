@@ -3,6 +3,7 @@ package wording
 import (
 	"strings"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 )
 
@@ -17,7 +18,9 @@ type Notice struct {
 }
 
 // String is the notice on one line.
-func (n Notice) String() string { return Join(": ", n.Label, n.Text, List(n.Items, ListLimit, Short)) }
+func (n Notice) String() string {
+	return Join(": ", n.Label, n.Text, plain.List(n.Items, ListLimit, Short))
+}
 
 // Notices lists what every report shows right under the verdict.
 func Notices(r *record.Record) []Notice {

@@ -99,18 +99,6 @@ func Join(separator string, parts ...string) string {
 	return strings.Join(kept, separator)
 }
 
-// List formats the first limit items and counts the rest.
-func List(items []string, limit int, format func(string) string) string {
-	shown := make([]string, min(len(items), limit))
-	for i := range shown {
-		shown[i] = format(items[i])
-	}
-	if more := len(items) - len(shown); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
-	}
-	return strings.Join(shown, ", ")
-}
-
 // Short is Line at the width of a name, a path or a label.
 func Short(raw string) string { return Line(raw, 160) }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 	"omk-ci/reporters/wording"
 )
@@ -17,7 +18,7 @@ func TestWords(t *testing.T) {
 		{wording.Duration(59600 * time.Millisecond), "1m00s"},
 		{wording.Duration(125 * time.Minute), "2h05m"},
 		{wording.Number(1_002_003), "1,002,003"},
-		{wording.List([]string{"a", "b", "c"}, 2, strings.ToUpper), "A, B and 1 more"},
+		{plain.List([]string{"a", "b", "c"}, 2, strings.ToUpper), "A, B and 1 more"},
 		{wording.Disarm("std::vec\n \u200b::error::x ###[y]"), "std::vec\n \u200b: :error::x ### [y]"},
 		{wording.Disarm(":::x"), ": ::x"},
 		{wording.Cost(record.Usage{Input: 10}, &record.Prices{Input: 1}), "under $0.01"},

@@ -55,7 +55,7 @@ func Start(config Config) (*Gateway, error) {
 		g.provider, err = newProvider(config.BaseURL, config.Key, g.redactor)
 	}
 	if err != nil {
-		return nil, record.Failuref(record.ClassPreflight, "%s", g.redactor.String(err.Error()))
+		return nil, record.Preflightf("%s", g.redactor.String(err.Error()))
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -19,7 +19,7 @@ func MakeScratch() (string, error) {
 		dir, err = filepath.Abs(dir)
 	}
 	if err != nil {
-		return "", record.Failuref(record.ClassPreflight, "no temporary folder: %v", err)
+		return "", record.Preflightf("no temporary folder: %v", err)
 	}
 	return filepath.EvalSymlinks(dir)
 }

@@ -20,10 +20,10 @@ func obtainResult(ctx context.Context, run *history.Run, source *worktree.Source
 		return nil
 	}
 	if _, err := source.Resolve(ctx, run.Run.Origin()); err != nil {
-		return record.Failuref(record.ClassPreflight, "this clone lacks the run's base %s: fetch it first", run.Run.Origin())
+		return record.Preflightf("this clone lacks the run's base %s: fetch it first", run.Run.Origin())
 	}
 	if err := rebuild(ctx, run, source); err != nil {
-		return record.Failuref(record.ClassPreflight, "the result of run %s cannot be made again from its record: %v", run.Run.ID, err)
+		return record.Preflightf("the result of run %s cannot be made again from its record: %v", run.Run.ID, err)
 	}
 	return nil
 }

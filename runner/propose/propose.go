@@ -42,7 +42,7 @@ func Run(ctx context.Context, run *history.Run, options Options) (Result, error)
 		return Result{}, err
 	}
 	if origin := run.Run.Origin(); origin == env.Event.TrialMerge && origin != env.Event.Head {
-		return Result{}, record.Failuref(record.ClassPreflight,
+		return Result{}, record.Preflightf(
 			"the run started from GitHub's trial merge of a pull request, which belongs on no branch: check out a branch, and run again")
 	}
 	client := github.NewClient(env)
@@ -97,7 +97,7 @@ func push(ctx context.Context, run *history.Run, client *github.Client, remoteNa
 		}
 	}
 	if pull.Base == pull.Branch {
-		return record.Failuref(record.ClassPreflight, "%s is the base of the pull request: choose another --branch", pull.Base)
+		return record.Preflightf("%s is the base of the pull request: choose another --branch", pull.Base)
 	}
 	if err := obtainResult(ctx, run, source); err != nil {
 		return err
@@ -129,7 +129,7 @@ func explainGit(err error) error {
 	case strings.Contains(words, "stale info"):
 		cure = "someone pushed to the branch meanwhile, so run this again"
 	}
-	return record.Failuref(record.ClassPreflight, "could not push: %s; %s", wording.Line(err.Error(), wording.LineWidth), cure)
+	return record.Preflightf("could not push: %s; %s", wording.Line(err.Error(), wording.LineWidth), cure)
 }
 
 // branchFor gives each name a branch of its own, whatever it is spelled with.

@@ -25,10 +25,10 @@ func (r *replay) compare(trial retrial, ruling judge.Ruling, proof *Proof) error
 		recorded := Side{Passed: was.Passed, Detail: was.Detail, Output: plain.Text(record.Tail(r.run.Files(), was.Log))}
 		replayed := Side{Passed: now.Passed, Detail: now.Detail, Output: plain.Text(r.pool.Log.Tail(now.Log))}
 		if lack := lacking(now.Outcome, replayed.Output); !now.Passed && lack != "" && (was.Passed || lacking(was.Outcome, recorded.Output) == "") {
-			return record.Failuref(record.ClassPreflight, "%s cannot run on this machine: %s. Install the project's toolchain and dependencies", now.Label, lack)
+			return record.Preflightf("%s cannot run on this machine: %s. Install the project's toolchain and dependencies", now.Label, lack)
 		}
 		if was.Passed && !now.Passed && r.pool.Repo.LackedLFS() {
-			return record.Failuref(record.ClassPreflight, "%s failed without the LFS files, which an archive does not hold: replay in a clone, after git lfs pull", now.Label)
+			return record.Preflightf("%s failed without the LFS files, which an archive does not hold: replay in a clone, after git lfs pull", now.Label)
 		}
 		if was.Passed != now.Passed {
 			proof.Divergences = append(proof.Divergences, Divergence{Task: trial.task, Gate: now.Label, Recorded: recorded, Now: replayed})

@@ -173,7 +173,7 @@ func (r *replay) openRepo(ctx context.Context, dir string) (repo *worktree.Repo,
 		defer pack.Close()
 		options.Pack = pack
 	} else if options.Source == nil {
-		return nil, "", record.Failuref(record.ClassPreflight,
+		return nil, "", record.Preflightf(
 			"this archive is thin: replay it inside a clone that has its base, commit %s", options.Base)
 	}
 	if repo, err = worktree.Create(ctx, options); err != nil {

@@ -38,7 +38,7 @@ func isPackage(name, path string, entry fs.DirEntry) bool {
 
 // goSetting returns a setting of the user's go command.
 func (h *host) goSetting(name string) string {
-	return cmp.Or(os.Getenv(name), proc.Getenv(h.goSettings(), name))
+	return cmp.Or(os.Getenv(name), proc.Getenv(h.goEnv, name))
 }
 
 func (h *host) goModuleCache() string {

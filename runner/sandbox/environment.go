@@ -39,7 +39,8 @@ func isListed(names, name string) bool {
 }
 
 func (h *host) carryEnvironment() {
-	for _, entry := range append(h.goSettings(), os.Environ()...) {
+	h.goEnv = readGoEnv()
+	for _, entry := range slices.Concat(h.goEnv, os.Environ()) {
 		name, value, _ := strings.Cut(entry, "=")
 		switch {
 		case value == "":
@@ -80,8 +81,7 @@ func (h *host) carryValue(value string) string {
 	return value
 }
 
-// goSettings returns what `go env -w` has stored.
-func (h *host) goSettings() []string {
+func readGoEnv() []string {
 	file := os.Getenv("GOENV")
 	if dir, err := os.UserConfigDir(); file == "" && err == nil {
 		file = filepath.Join(dir, "go", "env")
@@ -98,7 +98,7 @@ func specEnvironment(c Config) ([]string, error) {
 	}
 	for _, name := range c.Secrets {
 		if name == "KIMI_API_KEY" {
-			return nil, record.Failuref(record.ClassPreflight, "secrets: %s never reaches a worker\n  fix: remove it from the list", name)
+			return nil, record.Preflightf("secrets: %s never reaches a worker\n  fix: remove it from the list", name)
 		}
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)

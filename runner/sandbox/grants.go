@@ -139,13 +139,13 @@ func (h *host) specGrants(c Config) ([]grant, error) {
 			return nil, err
 		}
 		if within(h.root, path) || within(path, h.root) {
-			return nil, record.Failuref(record.ClassPreflight,
+			return nil, record.Preflightf(
 				"sandbox.write: %q covers the run's own folders, so a worker could rewrite what a gate sees\n"+
 					"  fix: name a narrower folder; $TMPDIR is always writable", name)
 		}
 		if !exists(path) {
 			if err := os.MkdirAll(path, 0o700); err != nil {
-				return nil, record.Failuref(record.ClassPreflight, "sandbox.write: %v", err)
+				return nil, record.Preflightf("sandbox.write: %v", err)
 			}
 		}
 		grants = append(grants, grant{path, write})
@@ -161,10 +161,10 @@ func (h *host) specPath(key, name string, project fs.FS) (string, error) {
 		path = filepath.Join(h.checkout, name)
 	}
 	if !filepath.IsAbs(path) {
-		return "", record.Failuref(record.ClassPreflight, "%s: cannot tell where %q is\n  fix: give an absolute path", key, name)
+		return "", record.Preflightf("%s: cannot tell where %q is\n  fix: give an absolute path", key, name)
 	}
 	if path = resolve(filepath.Clean(path)); h.checkout != "" && h.coversTracked(path, project) {
-		return "", record.Failuref(record.ClassPreflight,
+		return "", record.Preflightf(
 			"%s: %q covers tracked files of the checkout, so a gate could test the wrong code\n"+
 				"  fix: name only folders that are untracked or outside the repository", key, name)
 	}

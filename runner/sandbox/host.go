@@ -11,6 +11,7 @@ import (
 type host struct {
 	home, checkout, root string // resolved; the first two may be ""
 	env, specEnv         []string
+	goEnv                []string          // what `go env -w` has stored
 	readable             []string          // toolchains, certificates and caches
 	settings             map[string][]byte // the tools' files, by their path in a home
 }

@@ -80,13 +80,13 @@ func (all loans) layOut(home string) (err error) {
 }
 
 func (l loan) layOut(home string) error {
-	cache := resolve(l.cache)
+	cache, realHome := resolve(l.cache), resolve(home)
 	for _, pattern := range l.patterns {
 		matches, _ := fs.Glob(os.DirFS(cache), pattern) // a lock file may hold anything; DirFS keeps it inside
 		for _, match := range matches {
 			target := filepath.Join(home, l.name, match)
 			// A name inside a package that is already linked would be written through that link.
-			if exists(target) || !within(resolve(filepath.Dir(target)), resolve(home)) {
+			if exists(target) || !within(resolve(filepath.Dir(target)), realHome) {
 				continue
 			}
 			if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {

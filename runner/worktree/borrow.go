@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"omk-ci/evidence/record"
 )
 
 // objectDirs lists the folders that hold the source's objects: its own, those of its checked-out
@@ -60,7 +62,7 @@ func submoduleObjectDirs(ctx context.Context, g git) ([]string, error) {
 		}
 		dir, err := inner.output(ctx, "rev-parse", "--path-format=absolute", "--git-path", "objects")
 		if err != nil {
-			return nil, preflightf("cannot read the submodule %s: %v", name, err)
+			return nil, record.Preflightf("cannot read the submodule %s: %v", name, err)
 		}
 		nested, err := submoduleObjectDirs(ctx, inner)
 		if err != nil {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"omk-ci/evidence/record"
 )
 
 // uncommitted is a tracked path that differs from HEAD.
@@ -50,7 +52,7 @@ func (r *Repo) SnapshotSource(ctx context.Context, tree string) (string, error) 
 	}
 	for _, c := range changed {
 		if c.inSubmodule {
-			return "", preflightf("the submodule %s has uncommitted changes, which a run cannot include: commit them there", c.path)
+			return "", record.Preflightf("the submodule %s has uncommitted changes, which a run cannot include: commit them there", c.path)
 		}
 	}
 	working, err := r.addSource(ctx)
@@ -68,7 +70,7 @@ func (r *Repo) SnapshotSource(ctx context.Context, tree string) (string, error) 
 		if found, err := r.objects.has(c.to.id); err != nil || found {
 			return found, err
 		}
-		return false, preflightf("%s is a repository inside this one: make it a submodule, or ignore it", c.path)
+		return false, record.Preflightf("%s is a repository inside this one: make it a submodule, or ignore it", c.path)
 	})
 }
 
@@ -87,7 +89,7 @@ func (r *Repo) addSource(ctx context.Context) (string, error) {
 	g := r.source.git.with("GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+r.objects.dir, "GIT_CONFIG_COUNT=2",
 		"GIT_CONFIG_KEY_0=core.splitIndex", "GIT_CONFIG_VALUE_0=false", "GIT_CONFIG_KEY_1=core.safecrlf", "GIT_CONFIG_VALUE_1=false")
 	if _, err := g.output(ctx, "add", "--all", "--sparse", "--", ".", ":(exclude,glob)**/.omk/runs/**"); err != nil {
-		return "", preflightf("cannot include the uncommitted files: %v", err)
+		return "", record.Preflightf("cannot include the uncommitted files: %v", err)
 	}
 	return g.output(ctx, "write-tree")
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"omk-ci/evidence/glob"
+	"omk-ci/evidence/record"
 )
 
 // Hide keeps the files that the globs name out of every slot that does not reveal them, and seals
@@ -80,7 +81,7 @@ func (r *Repo) viewEntry(e entry, path string, reveal []string) (entry, error) {
 		if visible, err := r.view(whole, path, reveal); err != nil || visible == whole {
 			return e, err
 		}
-		return entry{}, preflightf("hidden names files inside the submodule %s: hide all of it or none", path)
+		return entry{}, record.Preflightf("hidden names files inside the submodule %s: hide all of it or none", path)
 	}
 	return e, nil
 }

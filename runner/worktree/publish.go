@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"omk-ci/evidence/record"
 )
 
 // Publish copies a commit and what is new in it to the source, and points a branch at it. No hook
@@ -45,7 +47,7 @@ func (r *Repo) knownToSource(ctx context.Context, commit string) (string, error)
 		}
 		if strings.Contains(r.shallow, commit) {
 			if _, err := r.source.Resolve(ctx, commit); err != nil {
-				return "", preflightf("this repository lacks the history of commit %s, where the run began: fetch it", commit)
+				return "", record.Preflightf("this repository lacks the history of commit %s, where the run began: fetch it", commit)
 			}
 			return commit, nil
 		}

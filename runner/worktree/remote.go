@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"omk-ci/evidence/record"
 )
 
 // remoteSettings are the variables by which a user's git reaches a server.
@@ -24,7 +26,7 @@ type Remote struct {
 // through its environment, so it is in no argument, URL or file.
 func (s *Source) Remote(ctx context.Context, name, server, token string) (*Remote, error) {
 	if _, err := s.git.output(ctx, "remote", "get-url", "--", name); err != nil {
-		return nil, preflightf("this repository has no remote %q: add it with git remote add, or name another with --remote", name)
+		return nil, record.Preflightf("this repository has no remote %q: add it with git remote add, or name another with --remote", name)
 	}
 	scope := "http." + server + "/."
 	return &Remote{name: name, source: s, settings: [][2]string{
@@ -58,7 +60,7 @@ func (r *Remote) Tip(ctx context.Context, branch string) (string, error) {
 // omk-ci did not make and the base branch does not hold, also one that arrives meanwhile.
 func (r *Remote) Replace(ctx context.Context, branch, base, commit string) error {
 	if _, err := r.source.git.output(ctx, "check-ref-format", "refs/heads/"+branch); err != nil {
-		return preflightf("%q cannot name a branch: choose another with --branch", branch)
+		return record.Preflightf("%q cannot name a branch: choose another with --branch", branch)
 	}
 	tip, err := r.Tip(ctx, branch)
 	if err != nil || tip == commit {
@@ -102,7 +104,7 @@ func (r *Remote) requireOwn(ctx context.Context, branch, tip, base, commit strin
 			continue
 		}
 		if _, err := r.source.git.output(ctx, "merge-base", "--is-ancestor", id, commit); err != nil {
-			return preflightf("branch %s has a person's commit %.12s, which a push would overwrite: merge or delete that branch, or choose another with --branch", branch, id)
+			return record.Preflightf("branch %s has a person's commit %.12s, which a push would overwrite: merge or delete that branch, or choose another with --branch", branch, id)
 		}
 	}
 	return err

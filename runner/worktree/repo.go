@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"omk-ci/evidence/record"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -120,7 +122,7 @@ func (r *Repo) checkComplete(ctx context.Context, base string) error {
 	}
 	out, err := r.git.output(ctx, "rev-list", "--objects", "--no-walk", "--missing=print", base)
 	if missing := strings.Count(out, "\n?"); missing > 0 {
-		return preflightf("this partial clone lacks %d objects of commit %s: check it out in full once, or clone without --filter", missing, base)
+		return record.Preflightf("this partial clone lacks %d objects of commit %s: check it out in full once, or clone without --filter", missing, base)
 	}
 	return err
 }

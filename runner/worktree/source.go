@@ -35,13 +35,13 @@ func Find(ctx context.Context, dir string) (*Source, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case saidNo(err):
-		return nil, preflightf("the repository has no commit yet: make one with git commit")
+		return nil, record.Preflightf("the repository has no commit yet: make one with git commit")
 	case err != nil && strings.Contains(err.Error(), "not a git repository"):
-		return nil, preflightf("not in a git repository: change to one, or run git init and commit")
+		return nil, record.Preflightf("not in a git repository: change to one, or run git init and commit")
 	case err != nil: // for another owner's repository, git's own words hold the cure
-		return nil, preflightf("%v", err)
+		return nil, record.Preflightf("%v", err)
 	case len(lines) != 4:
-		return nil, preflightf("the path of the repository holds a line break: move it")
+		return nil, record.Preflightf("the path of the repository holds a line break: move it")
 	}
 	g.dir = lines[0]
 	return &Source{Top: lines[0], git: g, commonDir: lines[1], gitDir: lines[2]}, nil
@@ -52,26 +52,22 @@ func checkVersion(ctx context.Context, g git) error {
 	g.dir = ""
 	out, err := g.output(ctx, "version")
 	if errors.Is(err, exec.ErrNotFound) {
-		return preflightf("git is not on PATH: install git 2.38 or later")
+		return record.Preflightf("git is not on PATH: install git 2.38 or later")
 	} else if err != nil {
 		return err
 	}
 	var major, minor int
 	if _, err := fmt.Sscanf(out, "git version %d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 38 {
-		return preflightf("%s is too old: install git 2.38 or later", out)
+		return record.Preflightf("%s is too old: install git 2.38 or later", out)
 	}
 	return nil
-}
-
-func preflightf(format string, args ...any) error {
-	return record.Failuref(record.ClassPreflight, format, args...)
 }
 
 // Resolve returns the commit that a revision names.
 func (s *Source) Resolve(ctx context.Context, rev string) (string, error) {
 	commit, err := s.git.output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
 	if ctx.Err() == nil && (err != nil || strings.HasPrefix(commit, "^")) {
-		return "", preflightf("%q names no commit in this repository: check its spelling, or fetch it", rev)
+		return "", record.Preflightf("%q names no commit in this repository: check its spelling, or fetch it", rev)
 	}
 	return commit, err
 }
@@ -80,7 +76,7 @@ func (s *Source) Resolve(ctx context.Context, rev string) (string, error) {
 func (s *Source) MergeBase(ctx context.Context, a, b string) (string, error) {
 	commit, err := s.git.output(ctx, "merge-base", "--end-of-options", a, b)
 	if saidNo(err) {
-		return "", preflightf("%s and %s share no commit here: in a shallow clone, run git fetch --unshallow", a, b)
+		return "", record.Preflightf("%s and %s share no commit here: in a shallow clone, run git fetch --unshallow", a, b)
 	}
 	return commit, err
 }

@@ -4,6 +4,8 @@ import (
 	"hash/maphash"
 	"time"
 
+	"omk-ci/evidence/record"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -70,7 +72,7 @@ func (f folder) awaitTick() error {
 			return nil
 		}
 		if time.Now().After(deadline) {
-			return preflightf("the temporary folder keeps no change times: point TMPDIR at a local disk")
+			return record.Preflightf("the temporary folder keeps no change times: point TMPDIR at a local disk")
 		}
 	}
 	return err

@@ -110,7 +110,7 @@ func verified() Run {
 }
 
 func refused() Run {
-	return begin("refused", info("login")).end(0.2, record.VerdictError, "", record.Failuref(record.ClassPreflight, "KIMI_API_KEY is not set"))
+	return begin("refused", info("login")).end(0.2, record.VerdictError, "", record.Preflightf("KIMI_API_KEY is not set"))
 }
 
 func stopped(verdict record.Verdict) Run {

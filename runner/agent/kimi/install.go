@@ -44,7 +44,7 @@ func Find(cacheRoot string) (*Install, error) {
 	chosen := os.Getenv("OMK_KIMI")
 	install := &Install{kimi: lookPath(cmp.Or(chosen, "kimi"))}
 	if install.kimi == "" {
-		return nil, lacking("Kimi Code is not installed (found no %s): %s", cmp.Or(chosen, "kimi on PATH"), installKimi)
+		return nil, record.Preflightf("Kimi Code is not installed (found no %s): %s", cmp.Or(chosen, "kimi on PATH"), installKimi)
 	}
 	companion := func(name string) string {
 		if chosen == "" {
@@ -54,20 +54,16 @@ func Find(cacheRoot string) (*Install, error) {
 	}
 	if isNodeScript(install.kimi) {
 		if install.node = companion("node"); install.node == "" {
-			return nil, lacking("Kimi Code needs Node.js, which is not installed: %s", installNode)
+			return nil, record.Preflightf("Kimi Code needs Node.js, which is not installed: %s", installNode)
 		}
 	}
 	if err := install.checkOnce(cacheRoot); err != nil {
 		return nil, err
 	}
 	if install.ripgrep = companion("rg"); install.ripgrep == "" {
-		return nil, lacking("Kimi Code needs ripgrep (rg), which is not on PATH: install the ripgrep package")
+		return nil, record.Preflightf("Kimi Code needs ripgrep (rg), which is not on PATH: install the ripgrep package")
 	}
 	return install, nil
-}
-
-func lacking(format string, args ...any) error {
-	return record.Failuref(record.ClassPreflight, format, args...)
 }
 
 func lookPath(name string) string {
@@ -141,9 +137,9 @@ func (i *Install) requireVersion(name string, argv []string, oldest, cure string
 	program, found := argv[len(argv)-1], parseVersion(string(output))
 	switch {
 	case err != nil || found == nil:
-		return lacking("`%s --version` gave no version (%s): %s", program, plain.Line(cmp.Or(string(output), fmt.Sprint(err)), 200), cure)
+		return record.Preflightf("`%s --version` gave no version (%s): %s", program, plain.Line(cmp.Or(string(output), fmt.Sprint(err)), 200), cure)
 	case slices.Compare(found, parseVersion(oldest)) < 0:
-		return lacking("%s %d.%d.%d at %s is older than %s: %s", name, found[0], found[1], found[2], program, oldest, cure)
+		return record.Preflightf("%s %d.%d.%d at %s is older than %s: %s", name, found[0], found[1], found[2], program, oldest, cure)
 	}
 	return nil
 }
