@@ -39,6 +39,8 @@ race:
 		./evidence/record ./reporters/console
 	$(WITH_TOOLS) go test -race ./cmd/omk-ci -run 'Scripts/(run|goal|stored|batch)'
 
+# The linter's cache holds absolute paths. Shared with another checkout, it defeats the rules that go by path.
+lint: export GOLANGCI_LINT_CACHE = $(TOOLS)/lint-cache
 lint:
 	@$(WITH_TOOLS); command -v golangci-lint >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(LINTER)
 	go vet ./...
