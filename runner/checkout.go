@@ -25,7 +25,7 @@ func (r *run) requireBranchRoom(ctx context.Context) error {
 }
 
 // noteCheckout says where worktrees and the result differ from what the user's own git would make.
-func (r *run) noteCheckout(ctx context.Context, stopped error) {
+func (r *run) noteCheckout(stopped error) {
 	if r.line == nil {
 		return
 	}
@@ -38,10 +38,10 @@ func (r *run) noteCheckout(ctx context.Context, stopped error) {
 	if !r.leavesBranch() {
 		return
 	}
-	if paths, err := r.repo.Unconverted(ctx, r.base.Tree, r.line.Tip().Tree); err != nil {
+	if paths, err := r.repo.OutsideLFS(r.base.Tree, r.line.Tip().Tree); err != nil {
 		r.log.Note("The result could not be checked against .gitattributes: %v", err)
 	} else if len(paths) > 0 {
-		r.log.Note("%q (%d in all) is committed as the gates saw it, without the LFS filter or line-end conversion of .gitattributes: "+
+		r.log.Note("%q (%d in all) is committed as the gates saw it, not as the LFS pointer that .gitattributes asks for: "+
 			"after merging, run git add --renormalize . and commit.", paths[0], len(paths))
 	}
 }

@@ -18,7 +18,7 @@ import (
 func (r *run) finish(ctx context.Context, stopped error) Result {
 	cancelled := stopped != nil && ctx.Err() != nil || errors.Is(stopped, errCancelWord)
 	ctx = context.WithoutCancel(ctx)
-	r.noteCheckout(ctx, stopped)
+	r.noteCheckout(stopped)
 	last := r.lastEvent(ctx, stopped, cancelled)
 	r.log.Append(last)
 	if err := r.store(); err != nil {

@@ -5,9 +5,10 @@ import (
 	"omk-ci/runner/sandbox"
 )
 
-// Contain gives the pool its sandbox, for the caller to close, and puts hidden files out of sight.
+// Contain gives the pool its sandbox, for the caller to close, and settles what its checkouts hold.
 // The config says what the machine's user allows; the rest comes from the job.
 func (p *Pool) Contain(config sandbox.Config) (err error) {
+	p.Repo.FollowAttributes(p.Base.Tree)
 	hidden := p.Job.Hidden()
 	config.Env, config.Project, config.NoUserBuildCache = p.Job.Spec.Env, p.Files(p.Base), len(hidden) > 0
 	if p.Sandbox, err = sandbox.New(config); err != nil || len(hidden) == 0 {

@@ -1,49 +1,105 @@
 package worktree
 
 import (
-	"bytes"
-	"context"
-	"io"
+	"io/fs"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Unconverted lists the changed files that the user's git would have stored differently, by the attributes
-// of their checkout: as an LFS pointer, or with LF line ends. It looks only if the top folder has attributes.
-func (r *Repo) Unconverted(ctx context.Context, fromTree, toTree string) (paths []string, err error) {
-	if rules, err := r.objects.find(oidOf(toTree), ".gitattributes"); err != nil || !rules.exists() {
-		return nil, err
-	}
-	changes, err := r.changes(fromTree, toTree)
-	changes = slices.DeleteFunc(changes, func(c change) bool { return c.to.mode != fileMode(c.to.mode) })
-	if err != nil || len(changes) == 0 {
-		return nil, err
-	}
-	var request, answer strings.Builder
-	for _, c := range changes {
-		request.WriteString(c.path + "\x00")
-	}
-	if err := r.source.git.stream(ctx, strings.NewReader(request.String()), &answer, "check-attr", "-z", "--stdin", "filter", "text", "eol"); err != nil {
-		return nil, err
-	}
-	const fieldsPerFile = 9 // path, name and value, for each of the three
-	fields := strings.Split(answer.String(), "\x00")
-	for i, c := range changes[:len(fields)/fieldsPerFile] {
-		filter, text, eol := fields[i*fieldsPerFile+2], fields[i*fieldsPerFile+5], fields[i*fieldsPerFile+8]
-		blob, err := r.objects.get(c.to.id, "blob")
-		if err != nil {
-			return nil, err
-		}
-		isText := text == "set" || text == "auto" || text == "unspecified" && eol != "unspecified"
-		if filter == "lfs" && blob.size > 0 && lfsDigest(blob) == "" || isText && hasCRLF(blob) {
-			paths = append(paths, c.path)
-		}
-	}
-	return paths, nil
+// attributes answers from the .gitattributes files of one tree; see gitattributes(5). Git itself would
+// take a process for each reset. The zero value has no rules.
+type attributes struct {
+	files   treeFS
+	folders sync.Map // path to []attributeRule, those of the folders above first
 }
 
-// hasCRLF reports text with CRLF in its first megabyte.
-func hasCRLF(blob object) bool {
-	start, _ := io.ReadAll(io.LimitReader(blob.open(), 1<<20)) // what cannot be read fails when it is published
-	return bytes.Contains(start, []byte("\r\n")) && !bytes.Contains(start, []byte{0})
+// attributeRule sets one attribute. Its value is "set", "unset", "unspecified" or the text after the equals sign.
+type attributeRule struct{ pattern, name, value string }
+
+// FollowAttributes makes slots and snapshots obey the .gitattributes files of the tree. They stay the
+// same for the whole run, so that no change can alter how the tests' data is checked out.
+// Call it before the first Acquire.
+func (r *Repo) FollowAttributes(tree string) { r.attributes.files = treeFS{repo: r, tree: tree} }
+
+func (a *attributes) value(file, name string) string {
+	for _, rule := range slices.Backward(a.rules(path.Dir(file))) {
+		if rule.name == name && doublestar.MatchUnvalidated(rule.pattern, file) {
+			return rule.value
+		}
+	}
+	return "unspecified"
+}
+
+func (a *attributes) rules(dir string) []attributeRule {
+	if a.files.repo == nil {
+		return nil
+	}
+	if known, ok := a.folders.Load(dir); ok {
+		return known.([]attributeRule)
+	}
+	var rules []attributeRule
+	if folder, _ := a.files.lookup("open", dir, false); dir != "." && folder.mode != modeSubmodule {
+		rules = a.rules(path.Dir(dir))
+	}
+	file := path.Join(dir, ".gitattributes")
+	if info, err := a.files.Lstat(file); err == nil && info.Mode().IsRegular() {
+		text, _ := fs.ReadFile(a.files, file) // what cannot be read fails when it is checked out
+		rules = slices.Concat(rules, parseAttributes(dir, string(text)))
+	}
+	a.folders.Store(dir, rules)
+	return rules
+}
+
+func parseAttributes(dir, text string) (rules []attributeRule) {
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		line = strings.TrimSpace(line)
+		settings := strings.Fields(line)
+		if len(settings) < 2 || strings.ContainsAny(line[:1], "#!") || strings.HasPrefix(line, "[attr]") {
+			continue
+		}
+		pattern, settings := settings[0], settings[1:]
+		if quoted, err := strconv.QuotedPrefix(line); err == nil && line[0] == '"' {
+			pattern, _ = strconv.Unquote(quoted) // it has just parsed
+			settings = strings.Fields(line[len(quoted):])
+		}
+		for _, setting := range settings {
+			name, value := parseSetting(setting)
+			rules = append(rules, attributeRule{anchor(dir, pattern), name, value})
+		}
+	}
+	return rules
+}
+
+func parseSetting(setting string) (name, value string) {
+	switch name, value, hasValue := strings.Cut(setting, "="); {
+	case hasValue:
+		return name, value
+	case setting == "binary":
+		return "text", "unset"
+	case setting[0] == '-':
+		return setting[1:], "unset"
+	case setting[0] == '!':
+		return setting[1:], "unspecified"
+	}
+	return setting, "set"
+}
+
+// anchor turns git's pattern in a folder into a glob from the top.
+func anchor(dir, pattern string) string {
+	pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern)
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	if strings.HasSuffix(pattern, "/**") {
+		pattern += "/*" // for git, it does not match a file that has the folder's name
+	}
+	if dir == "." {
+		return strings.TrimPrefix(pattern, "/")
+	}
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`).Replace(dir) + "/" + strings.TrimPrefix(pattern, "/")
 }

@@ -38,7 +38,15 @@ func (s *Slot) storeFile(file surveyed) (entry, error) {
 			return entry{mode, file.old.id}, err
 		}
 	}
-	id, err := s.repo.objects.put("blob", file.stamp.size, content)
+	var old entry
+	if file.old != nil {
+		old = file.old.entry
+	}
+	stored, size, err := s.repo.checkedIn(file.path, io.NewSectionReader(content, 0, file.stamp.size), old)
+	if err != nil {
+		return entry{}, err
+	}
+	id, err := s.repo.objects.put("blob", size, stored)
 	return entry{mode, id}, err
 }
 

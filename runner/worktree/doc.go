@@ -5,9 +5,9 @@
 // read: what changed is told by the change time of each file, which no process can set.
 //
 // A task usually starts no git process. Trees are edited and objects written in this process, and
-// two long-lived git commands read objects and print patches. Files have the exact bytes of their
-// blobs: no attribute, filter or line-end setting applies, except that LFS pointers and submodules
-// are filled in from what the user's repository has on disk.
+// two long-lived git commands read objects and print patches. Files have the bytes of their
+// blobs, with the line ends that .gitattributes asks for. No filter or setting of the user's applies.
+// LFS pointers and submodules are filled in from what the user's repository has on disk.
 //
 // Ids are hex strings. A Source and a Repo are safe for concurrent use; a Slot belongs to its holder.
 package worktree

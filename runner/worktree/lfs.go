@@ -60,3 +60,19 @@ func (r *Repo) pointsAt(id oid, content io.Reader) (bool, error) {
 	}
 	return hex.EncodeToString(sum.Sum(nil)) == lfsDigest(blob), nil
 }
+
+// OutsideLFS lists the changed files that are stored whole, though the attributes send them to LFS.
+func (r *Repo) OutsideLFS(fromTree, toTree string) (paths []string, err error) {
+	changes, err := r.changes(fromTree, toTree)
+	for _, c := range changes {
+		if c.to.mode != fileMode(c.to.mode) || r.attributes.value(c.path, "filter") != "lfs" {
+			continue
+		}
+		if blob, err := r.objects.get(c.to.id, "blob"); err != nil {
+			return nil, err
+		} else if blob.size > 0 && lfsDigest(blob) == "" {
+			paths = append(paths, c.path)
+		}
+	}
+	return paths, err
+}

@@ -44,11 +44,13 @@ type Repo struct {
 	views    sync.Map // viewKey to oid
 	seal     *seal    // nil unless sealed
 
+	attributes attributes
+
 	lackedLFS, lackedSubmodule atomic.Bool
 }
 
-// exactBytes turns off every attribute by which git would change or hide content.
-const exactBytes = "* -text -eol -filter -ident -working-tree-encoding !diff !merge\n"
+// exactBytes turns off the attributes by which git would change or hide content, but for line ends.
+const exactBytes = "* -filter -ident -working-tree-encoding !diff !merge\n"
 
 // Create makes the private repository.
 func Create(ctx context.Context, options Options) (*Repo, error) {

@@ -17,7 +17,7 @@ type reset struct {
 }
 
 // folder makes the folder n hold want. For a folder of the layer, want is absent.
-func (p *reset) folder(parent folder, name string, n *node, want entry) error {
+func (p *reset) folder(parent folder, name, path string, n *node, want entry) error {
 	if !n.dirty && n.entry == want {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (p *reset) folder(parent folder, name string, n *node, want entry) error {
 	if err := p.prune(dir, n, entries); err != nil {
 		return err
 	}
-	if err := p.fill(dir, n, entries); err != nil {
+	if err := p.fill(dir, path, n, entries); err != nil {
 		return err
 	}
 	var work fanOut
@@ -45,7 +45,7 @@ func (p *reset) folder(parent folder, name string, n *node, want entry) error {
 			continue
 		}
 		if want := entries.find(name); child.dirty || child.entry != want {
-			work.do(func() error { return p.folder(dir, name, child, want) })
+			work.do(func() error { return p.folder(dir, name, join(path, name), child, want) })
 		}
 	}
 	if err := work.wait(); err != nil {
@@ -80,7 +80,7 @@ func (p *reset) prune(dir folder, n *node, entries tree) error {
 }
 
 // fill writes the missing files, and makes the missing folders empty.
-func (p *reset) fill(dir folder, n *node, entries tree) error {
+func (p *reset) fill(dir folder, path string, n *node, entries tree) error {
 	var missing tree
 	var ids []oid
 	for _, e := range entries {
@@ -92,7 +92,7 @@ func (p *reset) fill(dir folder, n *node, entries tree) error {
 		return err
 	}
 	for _, e := range missing {
-		child, err := p.create(dir, e)
+		child, err := p.create(dir, join(path, e.name), e)
 		if err != nil {
 			return fmt.Errorf("check out: %w", err)
 		}
@@ -101,7 +101,7 @@ func (p *reset) fill(dir folder, n *node, entries tree) error {
 	return nil
 }
 
-func (p *reset) create(dir folder, e namedEntry) (*node, error) {
+func (p *reset) create(dir folder, path string, e namedEntry) (*node, error) {
 	if e.isFolder() {
 		return makeFolder(dir, e.name)
 	}
@@ -116,12 +116,20 @@ func (p *reset) create(dir folder, e namedEntry) (*node, error) {
 		defer content.Close()
 		n.lfs, err = true, dir.create(e.name, e.mode&0o777, content)
 	} else {
-		err = dir.create(e.name, e.mode&0o777, blob.open())
+		err = p.write(dir, path, e, blob)
 	}
 	if err == nil {
 		n.stamp, err = dir.lstat(e.name)
 	}
 	return n, err
+}
+
+func (p *reset) write(dir folder, path string, e namedEntry, blob object) error {
+	content, err := p.repo.checkedOut(path, blob)
+	if err != nil {
+		return err
+	}
+	return dir.create(e.name, e.mode&0o777, content)
 }
 
 func makeFolder(parent folder, name string) (*node, error) {

@@ -106,7 +106,7 @@ func (s *Slot) resetFiles(ctx context.Context, parent folder, checkout Checkout)
 		s.root, s.gitDir, s.layer, root.top = root, nil, "", true
 	}
 	pass, want := &reset{ctx: ctx, repo: s.repo}, entry{modeTree, visible}
-	if err := pass.folder(parent, s.name, s.root, want); err != nil {
+	if err := pass.folder(parent, s.name, "", s.root, want); err != nil {
 		return err
 	}
 	if s.layer == "" || s.layer == checkout.Layer && !s.layerSawHidden && !pass.layerLost.Load() {
@@ -114,5 +114,5 @@ func (s *Slot) resetFiles(ctx context.Context, parent folder, checkout Checkout)
 	}
 	s.layer = ""
 	s.root.condemnLayer()
-	return pass.folder(parent, s.name, s.root, want)
+	return pass.folder(parent, s.name, "", s.root, want)
 }

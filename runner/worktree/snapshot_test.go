@@ -23,7 +23,7 @@ func TestSnapshotSeesTheFilesAndResetUndoesThem(t *testing.T) {
 		{"git state", "git update-index --assume-unchanged a; echo x >a; echo n >.git/info/exclude; echo n >n; git checkout -qb other", "modified a, added n"},
 		{"no .git", "rm -rf .git; echo x >a", "modified a"},
 		{".git elsewhere", "rm -rf .git; echo 'gitdir: /nowhere' >.git", ""},
-		{"filters", `git config filter.f.clean false; git config core.fsmonitor false; echo '* filter=f ident text -diff' >.gitattributes; printf '$Id: x $\r\n' >a`,
+		{"filters", `git config filter.f.clean false; git config core.fsmonitor false; echo '* filter=f ident -diff' >.gitattributes; printf '$Id: x $\r\n' >a`,
 			"added .gitattributes, modified a"},
 		{"nested repositories", "git init -q sub; git init -q src; cd sub; echo x >x" + commitAll, "added sub/x"},
 		{"FIFOs", "rm a; mkfifo a .gitignore .gitattributes; echo n >src/n", "deleted a, added src/n"},
