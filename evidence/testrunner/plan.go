@@ -67,15 +67,10 @@ func (r *reader) script(text, dir string, around shell.Call) {
 	}
 }
 
-// wrappers run their arguments as a command, after a word such as "run" or "-m".
-func wrappers() []string {
-	return strings.Fields(`env exec command time timeout nice nohup xvfb-run npx c8 nyc cross-env dotenv
-		uv uvx poetry pipenv pdm hatch coverage python`)
-}
-
 // launchers run commands that only they can tell.
 func launchers() []string {
-	return strings.Fields(`make gmake just task mage rake tox nox turbo nx lerna corepack bun gotestsum xargs eval source .`)
+	return strings.Fields(`make gmake just task mage rake tox nox turbo nx lerna corepack bun gotestsum xargs eval source .
+		uv poetry pipenv pdm hatch`)
 }
 
 func (r *reader) call(call shell.Call, dir string) {
@@ -88,15 +83,19 @@ func (r *reader) call(call shell.Call, dir string) {
 		program = path.Base(word)
 	}
 	family, isRunner := runnerOf(word)
+	inner, isWrapper := shell.Wrapped(program, args)
+	if program == "python" || program == "coverage" {
+		inner, isWrapper = args, true
+	}
 	switch {
 	case strings.Contains(word, "="):
 		r.unsure = r.unsure || strings.HasPrefix(word, "PATH=")
 		r.call(withWords(call, args), dir)
 	case isRunner:
 		r.runner(family, call)
-	case slices.Contains(wrappers(), program):
+	case isWrapper:
 		r.plan.Indirect = true
-		r.call(withWords(call, unwrap(args)), dir)
+		r.call(withWords(call, unwrap(inner)), dir)
 	case slices.Contains([]string{"npm", "yarn", "pnpm"}, program):
 		r.plan.Indirect = true
 		r.packageScript(call, dir)

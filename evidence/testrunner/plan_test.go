@@ -21,7 +21,7 @@ func TestRecognise(t *testing.T) {
 			"go test ./...", "go vet ./... && go test -race ./... | tee log", "go -C sub test", "go test || true", "CGO_ENABLED=0 timeout 5m go test",
 			"pytest", "python3.12 -m pytest", ".venv/bin/python -m pytest", "uv run pytest", "env A=1 coverage run -m pytest",
 			"npm test", "yarn unit", "cd web && pnpm run check", "npx jest", "pnpm exec vitest run", "node --import tsx --test",
-			"cargo +stable test", "./mvnw -q verify", "bash -ec 'go test'", "! go test ./bad; pytest",
+			"bunx jest", "setsid go test", "cargo +stable test", "./mvnw -q verify", "bash -ec 'go test'", "! go test ./bad; pytest",
 		},
 		"possible": {
 			"make test", "./ci.sh", "npm test --workspaces", "npm run lint", "npm run loop", "uv add pytest", "go build ./...", "node tool.js",

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"omk-ci/evidence/shell"
 )
 
 // call follows one command.
@@ -65,6 +67,8 @@ func (t *tracer) tool(s *scope, tool string, args []string) {
 		t.startShell(s, args)
 	case "python":
 		t.python(s, args)
+	case "coverage":
+		t.python(s, slices.Concat([]string{"-m", tool}, args))
 	case "node", "nodejs", "tsx", "ts-node", "deno":
 		if !slices.Contains(args, "--test") {
 			t.interpreter(s, "javascript", args, "-r", "--require", "--import", "--loader", "--run")
@@ -107,22 +111,13 @@ func (t *tracer) tool(s *scope, tool string, args []string) {
 
 // unwrap returns the command that a program such as env or npx starts.
 func unwrap(tool string, args []string) ([]string, bool) {
-	switch tool {
-	case "bundle", "uv", "poetry", "pipenv", "pdm", "hatch":
-		if len(args) == 0 || args[0] != "exec" && args[0] != "run" {
-			return nil, false
-		}
-		args = args[1:]
-	case "command":
-		if slices.Contains(args, "-v") {
-			return nil, false
-		}
-	case "env", "exec", "time", "timeout", "nice", "nohup", "stdbuf", "xargs", "xvfb-run", "npx", "bunx", "cross-env", "c8", "nyc":
-	default:
+	if rest, ok := shell.Wrapped(tool, args); ok {
+		args = rest
+	} else if tool != "xargs" {
 		return nil, false
 	}
 	for len(args) > 0 && (args[0] == "" || strings.ContainsAny(args[0][:1], "-0123456789") || strings.Contains(args[0], "=")) {
-		if slices.Contains([]string{"-u", "--with", "--extra", "--group", "--package", "--reporter"}, args[0]) && len(args) > 1 {
+		if slices.Contains([]string{"-u", "--with", "--extra", "--group", "--package", "--reporter", "-s", "--signal", "-e"}, args[0]) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]
