@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/sourcegraph/conc/iter"
@@ -126,8 +127,9 @@ func (p *plan) jobsPerTrial() int { return max(p.Jobs/p.total(), 1) }
 // fingerprint is the same on every machine for the same work.
 func fingerprint(checked runner.Checked) (string, error) {
 	portable := *checked.Job
+	script, _ := os.ReadFile(portable.ModelScript) // none is empty, and the gateway refuses one that it cannot read
 	portable.ModelScript = ""
-	data, err := json.Marshal([]any{checked.Tree, portable})
+	data, err := json.Marshal([]any{checked.Tree, portable, portable.MCP, script})
 	sum := sha256.Sum256(data)
 	return fmt.Sprintf("%x", sum[:12]), err
 }
