@@ -96,6 +96,9 @@ func (p Proof) Print(w io.Writer) {
 	if !p.Sandboxed {
 		fmt.Fprintln(w, "note:    the run was not sandboxed")
 	}
+	if p.withheld && !p.Reproduced {
+		fmt.Fprintln(w, "note:    the run had secrets or sandbox paths, which a replay never grants: a gate that needs them cannot be proved again")
+	}
 	ran := fmt.Sprintf("gates run again: %d", p.GatesRun)
 	if p.AgentsRun > 0 {
 		ran += fmt.Sprintf(", Kimi attempts run again: %d", p.AgentsRun)

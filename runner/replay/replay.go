@@ -44,6 +44,8 @@ type Proof struct {
 	GatesRun    int            `json:"gates_run"`
 	AgentsRun   int            `json:"agents_run"`
 	Divergences []Divergence   `json:"divergences"`
+
+	withheld bool // the run had secrets or sandbox paths, which a replay does not
 }
 
 // Divergence is one thing that came out differently.
@@ -124,6 +126,8 @@ func (r *replay) prove(ctx context.Context, proof *Proof) (err error) {
 	if r.job, err = job.Open(r.run.Files(), r.run.Record); err != nil {
 		return err
 	}
+	settings := r.job.Spec
+	proof.withheld = len(settings.Secrets)+len(settings.Sandbox.Read)+len(settings.Sandbox.Write) > 0
 	scratch, err := history.MakeScratch()
 	if err != nil {
 		return err
