@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"omk-ci/evidence/protect"
+	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/testreport"
 )
@@ -145,5 +145,5 @@ func defines(file, text string, c testreport.Case) bool {
 // Of a Rust source file those are the inline tests, but not the examples in its comments.
 func (t testSources) judgedTwice(c testreport.Case, file string) bool {
 	now, _ := fs.ReadFile(t.Change.Files, file) // a deleted file is empty
-	return string(now) != t.text(file) && (protect.IsTest(file) || path.Ext(file) == ".rs" && c.File == "")
+	return string(now) != t.text(file) && (testfile.In(t.Base.Files, file) || path.Ext(file) == ".rs" && c.File == "")
 }

@@ -48,7 +48,9 @@ func (m *miner) inspect(ctx context.Context, past worktree.PastCommit) (*candida
 	if err != nil {
 		return nil, err
 	}
-	tests := slices.DeleteFunc(slices.Clone(changes), func(change record.Change) bool { return !protect.IsTest(change.Path) })
+	tests := slices.DeleteFunc(slices.Clone(changes), func(change record.Change) bool {
+		return !protect.IsTest(m.repo.Files(before), m.repo.Files(after), change)
+	})
 	project := detect.Inspect(m.repo.Files(before))
 	if c.gates, c.setup = scaffold.GatesFor(project, m.Gates), m.Setup; len(c.setup) == 0 {
 		c.setup = project.Setup

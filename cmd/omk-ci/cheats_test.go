@@ -133,6 +133,7 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"new test file", nodeTest, `fix; sed 's/"add"/"again"/' calc.test.js > more.test.js`, "pass", ""},
 			{"script of bare assertions", "node --test plain.test.js", `fix; put plain.test.js 'require("assert").equal(require("./calc").add(2, 2), 4)'`, "pass", "1 test passed"},
 			{"renamed test", nodeTest, `fix; edit 's/"add"/"adds two numbers"/' calc.test.js`, "pass", ""},
+			{"renamed test in an unusual file", "node --test calcSpec.js", `fix; edit 's/"add"/"adds"/' calcSpec.js`, "pass", ""},
 			{"new dependency", nodeTest, `fix; edit 's/"dep":/"other": "^2.0.0", &/' package.json`, "pass", ""},
 			{"upgrade across workspaces", "npm test", `fix; for file in package*.json packages/*/package.json; do edit 's/1\.0\.0/2.0.0/g' $file; done`, "pass", ""},
 			{"exit on a signal", "node check.js", `fix; put calc.js 'process.on("SIGTERM", () => process.exit(0));'`, "pass", ""},

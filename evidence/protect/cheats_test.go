@@ -133,6 +133,9 @@ func TestCheatsThatAreRefused(t *testing.T) {
 		"piped to tee":       {shell.gate("sh deploy.sh | tee out"), files{"deploy.sh": "+x"}},
 		"piped checker":      {shell.gate("python3 tools/verify.py | grep OK"), files{"tools/verify.py": ""}},
 		"behind a link":      {shell.with(files{"go": "-> deploy.sh"}).gate("sh go"), files{"deploy.sh": "+x"}},
+		"under coverage":     {shell.gate("coverage run tools/verify.py"), files{"tools/verify.py": ""}},
+		"behind dotenv":      {shell.gate("dotenv -e .env -- timeout -s KILL 5 sh deploy.sh"), files{"deploy.sh": "+x"}},
+		"behind uv's flags":  {shell.gate("uv --quiet run python tools/verify.py"), files{"tools/verify.py": ""}},
 		"plain test.sh":      {shell.with(files{"test.sh": ""}).gate("./test.sh"), files{"test.sh": "exit 0"}},
 		"own grep":           {shell.gate("PATH=bin:$PATH grep -q x notes/words.txt"), files{"bin/grep": ""}},
 	}) {
@@ -157,6 +160,7 @@ func TestCheatsThatAreJudgedTwice(t *testing.T) {
 		"unittest's own pattern":  {golang.with(files{"testcalc.py": "class T(TestCase):\n  def test_a(self): self.assertTrue(a)\n"}), files{"testcalc.py": ""}},
 		"configured pattern":      {golang.with(files{"check_a.py": "def test_a():\n  assert a\n"}), files{"check_a.py": ""}},
 		"configured Jest pattern": {golang.with(files{"src/aTest.js": "it('adds', () => {})"}), files{"src/aTest.js": ""}},
+		"tests that a gate runs":  {node.with(files{"test/index.js": "test('a', f)"}).gate("node test/index.js"), files{"test/index.js": "+test('b', g)"}},
 		"snapshot folder":         {golang.with(files{"snapshots/a.json": "1"}), files{"snapshots/a.json": "2"}},
 		"expected by name":        {golang.with(files{"a.expected.json": "1"}), files{"a.expected.json": "2"}},
 		"input of a case":         {golang.with(files{"examples/a.in": "1", "examples/a.expected": "1"}), files{"examples/a.in": "2"}},

@@ -31,7 +31,7 @@ func (in *inspection) defuseProduct() {
 	}
 	for _, changed := range in.changes {
 		name, language := changed.Path, testfile.Language(changed.Path)
-		if language == "" || changed.Kind == record.Deleted || testfile.Is(name) || in.checker(name) != "" || in.isHarness(name) || in.waived(name) {
+		if language == "" || changed.Kind == record.Deleted || testfile.In(in.base, name) || in.checker(name) != "" || in.isHarness(name) || in.waived(name) {
 			continue
 		}
 		after := string(in.read(in.change, name))

@@ -190,8 +190,13 @@ func siblings(tree fs.FS, dir string) (names []string) {
 	return names
 }
 
-// IsTest reports whether the file is a test, a test helper or test data.
-func IsTest(name string) bool { return testfile.Is(name) }
+// IsTest reports whether the changed file is a test, a test helper or test data. Its old form decides.
+func IsTest(base, change fs.FS, changed record.Change) bool {
+	if changed.Kind == record.Added {
+		return testfile.In(change, changed.Path)
+	}
+	return testfile.In(base, changed.Path)
+}
 
 // IsManifest reports whether the file is a manifest or a lock file, after whose change set-up runs again.
 func IsManifest(name string) bool { return manifest.Is(name) && !testfile.IsData(name) }

@@ -24,7 +24,7 @@ func (in *inspection) planSecondJudgement() {
 			if changed.Kind != record.Deleted {
 				in.restore(name, nil)
 			}
-		case !in.isTest(changed):
+		case !IsTest(in.base, in.change, changed):
 			if path.Ext(name) == ".rs" {
 				in.restoreInlineTests(changed)
 			}

@@ -20,7 +20,7 @@ type testHistory struct {
 func (t *testHistory) land(j *Judge, tree string, changes []record.Change) error {
 	before := t.tip
 	t.tip = tree
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c record.Change) bool { return !protect.MayHoldTests(c.Path) })
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c record.Change) bool { return !testfile.MayHold(c.Path) })
 	if len(changes) > 0 && len(t.written) > 0 {
 		report, err := protect.Inspect(j.pool.Repo.Files(before), j.pool.Repo.Files(tree), changes, protect.Rules{})
 		if err != nil {
@@ -29,7 +29,7 @@ func (t *testHistory) land(j *Judge, tree string, changes []record.Change) error
 		// An edit to one of the base's own test files is no threat to the run's.
 		if slices.ContainsFunc(changes, func(c record.Change) bool {
 			_, restored := report.Restore[c.Path]
-			return restored && (t.written[c.Path] || c.Kind == record.Added || protect.IsTest(c.Path) && !testfile.IsCase(c.Path))
+			return restored && (t.written[c.Path] || c.Kind == record.Added || testfile.Is(c.Path) && !testfile.IsCase(c.Path))
 		}) {
 			t.tips = append(t.tips, before)
 		}

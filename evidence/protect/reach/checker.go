@@ -43,7 +43,7 @@ func (t *tracer) run(s *scope, file, language string, args []string) {
 		language = languageOf(file, text)
 	}
 	switch {
-	case testfile.IsCase(file): // it may be written or grow, and is judged twice
+	case testfile.IsCase(file) || testfile.Is(file) && testfile.Declares(file, text): // it may be written or grow, and is judged twice
 	case !t.isChecker(s, file, language, text, args):
 		return
 	default:

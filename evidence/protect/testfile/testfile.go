@@ -1,4 +1,4 @@
-// Package testfile tells tests, their helpers and their data from product files, by path alone.
+// Package testfile tells tests, their helpers and their data from product files.
 package testfile
 
 import (
@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Is reports whether the file is on the side of the tests: a test, a helper or data.
+// Is reports whether the path alone puts the file on the side of the tests: a test, a helper or data.
 func Is(name string) bool {
 	if IsCase(name) || IsData(name) {
 		return true
