@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"omk-ci/evidence/record"
+	"omk-ci/evidence/redact"
 	"omk-ci/runner/agent"
 	"omk-ci/runner/attempt"
 	"omk-ci/runner/gateway"
@@ -18,9 +19,11 @@ import (
 func (r *run) contain() error {
 	settings := r.job.Spec
 	for _, name := range settings.Secrets {
-		// A fork's pull request gets no secrets, and its gates may well pass without them.
-		if os.Getenv(name) == "" && r.job.Kind != job.Verify {
+		switch value := os.Getenv(name); {
+		case value == "" && r.job.Kind != job.Verify: // a fork's pull request gets no secrets, and its gates may well pass without them
 			return record.Preflightf("the spec's secrets name %s, which is not set: pass it to this job", name)
+		case value != "" && redact.TooShort(value):
+			return record.Preflightf("the secret %s has fewer than six bytes, too few to redact: lengthen it, or give it under env if it is no secret", name)
 		}
 	}
 	r.pool = &workspace.Pool{Repo: r.repo, Job: r.job, Base: r.base, Log: r.log}

@@ -17,12 +17,15 @@ const (
 	minPiece  = 8 // a shorter piece of a secret would turn up by chance
 )
 
+// TooShort reports a secret that would match ordinary text everywhere, and so is left alone.
+func TooShort(secret string) bool { return len(strings.TrimSpace(secret)) < minSecret }
+
 // formsOf lists the texts that give a secret away.
 func formsOf(secret string) []string {
-	secret = strings.TrimSpace(secret)
-	if len(secret) < minSecret {
+	if TooShort(secret) {
 		return nil
 	}
+	secret = strings.TrimSpace(secret)
 	forms := append(escaped(secret), secret)
 	for _, form := range encoded(secret) {
 		forms = append(forms, form)

@@ -2,8 +2,7 @@
 //
 // It finds a secret as it is, line by line, and in the encodings that programs print it in, also
 // where a line break or a colour code interrupts it. It guards against accidents: a program that
-// sets out to disguise a secret can. A secret of fewer than six bytes is left alone, for it would
-// match ordinary text everywhere.
+// sets out to disguise a secret can.
 package redact
 
 import (
