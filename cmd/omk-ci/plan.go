@@ -48,17 +48,21 @@ func (c *planCmd) Run(ctx context.Context) error {
 }
 
 func (c *planCmd) print(planned *job.Job) error {
+	tasks, redactor := planned.Graph(), runner.Redactor(planned.Spec.Secrets)
+	for i := range tasks {
+		tasks[i].Title = redactor.String(tasks[i].Title)
+	}
 	switch {
 	case c.JSON:
-		return printJSON(record.PlanStateOf(planned.Graph()))
+		return printJSON(record.PlanStateOf(tasks))
 	case c.Format == "yaml":
 		text, err := planned.Spec.YAML()
 		fmt.Printf("%s", text)
 		return err
 	case c.Format == "mermaid":
-		fmt.Print(graph.Mermaid(planned.Graph()))
+		fmt.Print(graph.Mermaid(tasks))
 	default:
-		fmt.Fprint(console.NewSafeWriter(os.Stdout), graph.Text(planned.Graph()))
+		fmt.Fprint(console.NewSafeWriter(os.Stdout), graph.Text(tasks))
 	}
 	return nil
 }

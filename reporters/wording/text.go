@@ -103,10 +103,13 @@ func Join(separator string, parts ...string) string {
 func Short(raw string) string { return Line(raw, 160) }
 
 // Subject is the first line of a commit or the title of a pull request. Neither has code spans, so it
-// loses what would mention a person or close an issue.
+// loses what would mention a person, close an issue or skip the CI.
 func Subject(raw string) string {
 	text := strings.NewReplacer("#", "", "@", "").Replace(Line(raw, LineWidth))
+	text = skipsCI().ReplaceAllString(text, "($1)")
 	return Line(issueReference().ReplaceAllString(text, "$1$2 $3"), 72)
 }
+
+var skipsCI = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\[((?:skip|no)[ _-]\w+|\w+[ _-]skip)\]`) })
 
 var issueReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:(gh)-|(/issues|/pull)/)(\d)`) })

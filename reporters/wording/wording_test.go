@@ -37,6 +37,9 @@ func TestLineBoundsTextThatTakesNoColumns(t *testing.T) {
 }
 
 func TestSubjectMentionsNobodyAndClosesNothing(t *testing.T) {
+	if got := wording.Subject("Do [x] [skip ci] [CI Skip]"); got != "Do [x] (skip ci) (CI Skip)" {
+		t.Errorf("got %q", got)
+	}
 	if got := wording.Subject("Fix #1, gh-2, GH#-3, a/b/pull/4, a/b/issues/5\nfor @you"); got != "Fix 1, gh 2, GH 3, a/b/pull 4, a/b/issues 5 for you" {
 		t.Error(got)
 	}

@@ -1,6 +1,12 @@
 package spec
 
-import "go.yaml.in/yaml/v4"
+import (
+	"bytes"
+
+	"go.yaml.in/yaml/v4"
+
+	"omk-ci/reporters/wording"
+)
 
 // YAML writes a spec that people can edit, and that Decode reads as the same job. It leaves out what the defaults give.
 func (s *Spec) YAML() ([]byte, error) {
@@ -18,5 +24,21 @@ func (s *Spec) YAML() ([]byte, error) {
 
 // EncodeYAML writes any value in the style of a spec, for DecodeYAML to read.
 func EncodeYAML(value any) ([]byte, error) {
-	return yaml.Dump(value, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
+	var document yaml.Node
+	if err := document.Encode(value); err != nil {
+		return nil, err
+	}
+	quoteCommands(&document)
+	text, err := yaml.Dump(&document, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
+	return bytes.ReplaceAll(text, []byte("##["), []byte(`##\x5b`)), err
+}
+
+// quoteCommands puts text that a CI log would take for a command on one line, where it can be escaped.
+func quoteCommands(node *yaml.Node) {
+	if wording.Disarm(node.Value) != node.Value {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		quoteCommands(child)
+	}
 }
