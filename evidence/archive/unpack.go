@@ -21,7 +21,7 @@ import (
 
 // Unpack checks the archive and writes its files into the empty folder dir. It writes nowhere else.
 func Unpack(archive, dir string) (*record.Record, error) {
-	file, err := os.Open(archive)
+	file, err := os.OpenFile(archive, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe with no writer is empty
 	if err != nil {
 		return nil, err
 	}
