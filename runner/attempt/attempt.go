@@ -127,6 +127,9 @@ func (s *Starter) snapshot(ctx context.Context, place *workspace.Workspace, from
 	if err != nil {
 		return err
 	}
+	if left := place.LeftOut(); len(left) > 0 {
+		s.Pool.Log.Note("Task %s changed %q (%d in all), which is no part of the result, for set-up made that file or its folder.", a.Task, left[0], len(left))
+	}
 	if tree, err = s.Pool.Repo.Overlay(ctx, tree, from, s.Pool.Job.OwnFiles()); err != nil {
 		return err
 	}

@@ -146,6 +146,9 @@ func (w *Workspace) Snapshot(ctx context.Context) (string, error) {
 	return tree, errors.Join(err, w.Box.Close())
 }
 
+// LeftOut lists what the snapshot did not take only because it lies among set-up's output.
+func (w *Workspace) LeftOut() []string { return w.slot.LeftOut() }
+
 // Close gives the checkout back. A second call does nothing.
 func (w *Workspace) Close() error {
 	defer w.release.Do(w.slot.Release)

@@ -74,6 +74,15 @@ func (n *node) holdsLayer() bool {
 	return false
 }
 
+func (n *node) holdsFiles() bool {
+	for _, child := range n.children {
+		if child.holdsFiles() {
+			return true
+		}
+	}
+	return n.children == nil
+}
+
 // condemnLayer marks the layer as changed, so that the next pass deletes it.
 func (n *node) condemnLayer() {
 	for _, child := range n.children {

@@ -19,6 +19,7 @@ type Slot struct {
 	layer          string    // the key of the layer among the files
 	layerSawHidden bool      // it may hold traces of hidden files, so it serves one checkout only
 	snapshotAt     time.Time // when the scan of its snapshot began; zero if it has been reset since
+	leftOut        []string
 	indexBuffer    []byte
 }
 

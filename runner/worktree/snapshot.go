@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,6 +54,9 @@ func (s *Slot) Snapshot(ctx context.Context) (string, error) {
 	return id.String(), err
 }
 
+// LeftOut lists what the last snapshot did not take only because it lies among set-up's output.
+func (s *Slot) LeftOut() []string { return s.leftOut }
+
 func unstorablef(format string, args ...any) error {
 	return record.Failuref(record.ClassGate, format, args...)
 }
@@ -63,6 +67,7 @@ type survey struct {
 	start      oid
 	edits      edits
 	files      []surveyed
+	leftOut    []string // written among set-up's output
 	submodules []string // those in which something happened
 }
 
@@ -75,8 +80,12 @@ type surveyed struct {
 
 // known visits a tracked path.
 func (v *survey) known(parent folder, name, path string, n *node) error {
-	if n.layer || !n.changed && !n.dirty {
+	if !n.changed && !n.dirty {
 		return nil
+	}
+	// A folder that set-up left empty is nobody's output, as it is nothing to git.
+	if n.layer && n.holdsFiles() {
+		return v.inLayer(path, n)
 	}
 	if n.mode == modeSubmodule {
 		v.submodules = append(v.submodules, path)
@@ -97,6 +106,27 @@ func (v *survey) known(parent folder, name, path string, n *node) error {
 		}
 	}
 	return v.addAll(dir, path, n.extra)
+}
+
+// inLayer notes what was written among set-up's output.
+func (v *survey) inLayer(path string, n *node) error {
+	if dropping, err := v.slot.repo.isDropping(v.start, path, os.DirFS(v.slot.Dir())); err != nil || dropping {
+		return err
+	}
+	if n.changed && n.children == nil {
+		v.leftOut = append(v.leftOut, path)
+	}
+	for _, name := range n.extra {
+		v.leftOut = append(v.leftOut, join(path, name))
+	}
+	for name, child := range n.children {
+		if child.changed || child.dirty {
+			if err := v.inLayer(join(path, name), child); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (v *survey) replaced(parent folder, name, path string, n *node) error {
@@ -160,7 +190,7 @@ func (v *survey) added(parent folder, name, path string) error {
 
 // store turns the surveyed files into objects and edits.
 func (v *survey) store(ctx context.Context) error {
-	var fresh []string
+	fresh := slices.Clone(v.leftOut)
 	for _, file := range v.files {
 		if file.old == nil {
 			fresh = append(fresh, file.path)
@@ -170,6 +200,7 @@ func (v *survey) store(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	v.slot.leftOut = slices.Sorted(slices.Values(slices.DeleteFunc(v.leftOut, func(path string) bool { return ignored[path] })))
 	for _, file := range v.files {
 		if err := ctx.Err(); err != nil {
 			return err
