@@ -41,9 +41,12 @@ func (r *run) store() error {
 func (r *run) endUnstored(ctx context.Context, was *record.RunEnd, cause error) {
 	reporters.RemoveAll(r.log.Dir())
 	end := &record.RunEnd{Verdict: record.VerdictError, Commit: was.Commit, Unstored: true}
-	if branch, partial := was.Branch, branchPrefix(r.info.ID)+"partial"; branch == partial {
-		end.Branch = partial
+	if branch, partial := was.Branch, branchPrefix(r.info.ID)+"partial"; strings.HasPrefix(branch, partial) {
+		end.Branch = branch
 	} else if branch != "" {
+		if r.Resume != "" { // someone may have worked on the earlier one
+			partial = r.sparePartial(end.Commit)
+		}
 		// The commits are there already, but even a name may find no room.
 		if r.source.SetBranch(ctx, partial, end.Commit) == nil {
 			end.Branch = partial
@@ -109,16 +112,28 @@ func (r *run) publish(ctx context.Context, end *record.RunEnd, passed bool) (err
 			return err
 		}
 	}
-	if tip := earlier[branch]; tip != "" && tip != end.Commit && !r.landed(tip) {
-		return fmt.Errorf("%s holds commits that this run did not make: rename it with git branch -m, then resume", branch)
+	switch tip := earlier[branch]; {
+	case tip == end.Commit:
+	case tip != "" && !r.landed(tip):
+		err = fmt.Errorf("%s holds commits that this run did not make: rename it with git branch -m, then resume", branch)
+	default:
+		err = r.repo.Publish(ctx, end.Commit, branch)
 	}
-	if err := r.repo.Publish(ctx, end.Commit, branch); err != nil {
+	if err != nil && !passed && earlier[branch] != "" { // it is checked out, or someone's own by now
+		branch = r.sparePartial(end.Commit)
+		err = r.repo.Publish(ctx, end.Commit, branch)
+	}
+	if err != nil {
 		return err
 	}
 	if end.Branch = branch; r.landed(earlier[stale]) {
 		_ = r.source.DeleteBranch(ctx, stale) // it may be checked out
 	}
 	return nil
+}
+
+func (r *run) sparePartial(commit string) string {
+	return fmt.Sprintf("%spartial-%.7s", branchPrefix(r.info.ID), commit)
 }
 
 func (r *run) landed(commit string) bool {
