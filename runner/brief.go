@@ -56,6 +56,15 @@ func (r *run) reviewer(helper, request string, from workspace.Version) func(cont
 		if err := r.repo.WritePatch(ctx, from.Tree, change.Tree, &diff); err != nil {
 			return "", err
 		}
+		// A reviewer that is a program of the repository runs as the base has it, or a change could approve itself.
+		programs := protect.Programs(r.pool.Files(r.base), r.job.Agent(r.job.HelperAgent()).Command)
+		tree, err := r.repo.Overlay(ctx, change.Tree, r.base.Tree, programs)
+		if err == nil {
+			change, err = r.pool.Commit(ctx, tree, change)
+		}
+		if err != nil {
+			return "", err
+		}
 		goal := strings.TrimSpace(r.job.Spec.Goal + "\n\n" + request)
 		return r.starter.Consult(ctx, attempt.Question{
 			Helper: helper, Role: "reviewer", About: change,

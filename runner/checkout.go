@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"io/fs"
 
 	"omk-ci/evidence/record"
 	"omk-ci/runner/job"
@@ -37,6 +38,14 @@ func (r *run) noteCheckout(stopped error) {
 	}
 	if !r.leavesBranch() {
 		return
+	}
+	if r.info.Overlay != nil && r.job.HiddenFrom() != "" {
+		r.log.Note("The branch starts with a commit of the hidden files of %s: leave that one out where they are to stay private.", r.job.HiddenFrom())
+	}
+	if list := r.job.List; r.job.Kind == job.FromList && list.Path != "" && r.line.Tip() != r.base {
+		if _, err := fs.Lstat(r.repo.Files(r.origin.Tree), list.Path); err != nil {
+			r.log.Note("The branch adds %s, which git does not track here: move your copy aside before you merge.", list.Path)
+		}
 	}
 	if paths, err := r.repo.OutsideLFS(r.base.Tree, r.line.Tip().Tree); err != nil {
 		r.log.Note("The result could not be checked against .gitattributes: %v", err)

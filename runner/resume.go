@@ -61,7 +61,7 @@ func (r *run) resume(ctx context.Context) (err error) {
 		return err
 	}
 	r.describe()
-	if r.info.Spec, err = r.job.Save(r.log); err != nil {
+	if r.info.Spec, err = r.job.Save(r.log, r.redactor); err != nil {
 		return err
 	}
 	r.log.Append(record.Event{Type: record.RunResumed, Run: &r.info})

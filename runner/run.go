@@ -154,7 +154,7 @@ func (r *run) plan(ctx context.Context) (err error) {
 			return err
 		}
 		r.noteWarnings()
-		if stored, err = r.job.Save(r.log); err != nil {
+		if stored, err = r.job.Save(r.log, r.redactor); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,10 @@ func (r *run) start(ctx context.Context) (err error) {
 	}
 	err = r.settleBase(ctx)
 	if err == nil {
-		r.info.Spec, err = r.job.Save(r.log)
+		err = r.job.RequireStorableList(r.repo.Files(r.base.Tree), r.redactor)
+	}
+	if err == nil {
+		r.info.Spec, err = r.job.Save(r.log, r.redactor)
 	}
 	r.describe()
 	r.log.Append(record.Event{Type: record.RunStarted, Run: &r.info})

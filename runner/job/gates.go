@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"iter"
+	"path"
 	"slices"
 
 	"omk-ci/evidence"
@@ -26,9 +27,11 @@ func (j *Job) RequireWork() error {
 		return j.nothingOpen
 	}
 	err := j.Spec.RequireTreeGate()
-	if err != nil && j.Kind != FromSpec {
+	// That the files which a list names exist says nothing about the work.
+	if j.Kind == FromList && !slices.ContainsFunc(slices.Concat(j.Spec.Gates, j.Spec.Defaults.Gates), evidence.Gate.ReadsTree) &&
+		!slices.ContainsFunc(slices.Collect(j.Gates()), evidence.Gate.RunsCommand) || err != nil && j.Kind != FromSpec {
 		return errors.New("nothing could decide the result: no test command was found in this repository, " +
-			"and no gate in a committed omk.yaml. Name a check with --gate, such as --gate 'make test'")
+			"and no final gate in a committed omk.yaml. Name a check with --gate, such as --gate 'make test'")
 	}
 	return err
 }
@@ -97,8 +100,16 @@ func (j *Job) rules(withHidden bool) protect.Rules {
 	slices.Sort(commands)
 	return protect.Rules{
 		Protect: j.Spec.Protect, MayChange: j.Spec.MayChange, Commands: slices.Compact(commands),
-		Spec: j.SpecFiles, NewProject: j.NewProject,
+		Spec: slices.Concat(j.SpecFiles, j.mcpFiles()), NewProject: j.NewProject,
 	}
+}
+
+// mcpFiles decide what tools a reviewer has.
+func (j *Job) mcpFiles() []string {
+	if file := j.Spec.AgentOf(spec.Task{Agent: j.HelperAgent()}).MCP; file != "" {
+		return []string{path.Clean(file)}
+	}
+	return nil
 }
 
 // Hidden lists the globs of every hidden gate.
@@ -109,6 +120,16 @@ func (j *Job) Hidden() []string {
 	}
 	slices.Sort(globs)
 	return slices.Compact(globs)
+}
+
+// HiddenFrom returns a revision that hidden files are taken from, or "" if all are the base's own.
+func (j *Job) HiddenFrom() string {
+	for gate := range j.Gates() {
+		if gate.HiddenFrom != "" {
+			return gate.HiddenFrom
+		}
+	}
+	return ""
 }
 
 // Gates yields the final gates and those of every task.

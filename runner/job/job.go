@@ -6,11 +6,8 @@ package job
 
 import (
 	"encoding/json"
-	"fmt"
-	"io/fs"
 	"slices"
 
-	"omk-ci/evidence"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/agent"
 	"omk-ci/runner/prompt"
@@ -56,6 +53,7 @@ type Job struct {
 	MCP       map[string][]byte      `json:"-"` // by file; not stored, for it may hold credentials
 
 	ModelScript string   `json:"model_script,omitempty"`
+	Redacted    bool     `json:"redacted,omitempty"` // it held a secret when it was stored
 	Warnings    []string `json:"-"`
 
 	nothingOpen error // says that the list is all ticked
@@ -64,52 +62,9 @@ type Job struct {
 
 // List is the Markdown task list behind a job.
 type List struct {
-	Path string `json:"path,omitempty"` // in the repository; empty for a list outside it
-	Data []byte `json:"data"`
-}
-
-// Open reads the job that a run stored.
-func Open(files fs.FS, rec *record.Record) (*Job, error) {
-	run := rec.Run
-	if run.Spec == "" {
-		return nil, fmt.Errorf("run %s stopped before it had a spec: start it again", run.ID)
-	}
-	data, err := fs.ReadFile(files, run.Spec)
-	if err != nil {
-		return nil, err
-	}
-	job := &Job{Spec: &spec.Spec{}}
-	if err := json.Unmarshal(data, job); err != nil || job.Spec == nil || !job.isSound() || !job.fits(rec) {
-		return nil, fmt.Errorf("%s of run %s is damaged", run.Spec, run.ID)
-	}
-	return job, nil
-}
-
-// isSound checks what a forged job could abuse: ids name folders, its own files are written, and gates must be able to run.
-func (j *Job) isSound() bool {
-	return !slices.ContainsFunc(j.OwnFiles(), func(path string) bool { return !fs.ValidPath(path) }) &&
-		!slices.ContainsFunc(j.Spec.Tasks, func(task spec.Task) bool { return spec.CheckID(task.ID) != nil || task.Retries == nil }) &&
-		!slices.ContainsFunc(slices.Collect(j.Gates()), func(gate evidence.Gate) bool { return gate.Validate() != nil })
-}
-
-// fits reports whether the record tells of this job, and passes only tasks that it merged.
-func (j *Job) fits(rec *record.Record) bool {
-	merged := map[string]bool{}
-	for _, landing := range rec.Merges {
-		merged[landing.Task] = true
-	}
-	same := func(task spec.Task, told *record.Task) bool {
-		return task.ID == told.ID && task.Done == told.Done && slices.Equal(task.Needs, told.Needs) &&
-			(told.Status != record.StatusPassed || merged[task.ID])
-	}
-	unplanned := len(rec.Tasks) == 0 && len(rec.Checks) == 0
-	return rec.Run.Verify == (j.Kind == Verify) && (unplanned || slices.EqualFunc(j.Spec.Tasks, rec.Tasks, same))
-}
-
-// Save stores the job in the run folder and returns its path there.
-func (j *Job) Save(log *record.Log) (string, error) {
-	data, err := json.Marshal(j)
-	return log.Save("workers/job.json", string(data)), err
+	Path     string `json:"path,omitempty"` // in the repository; empty for a list outside it
+	Data     []byte `json:"data"`
+	Redacted bool   `json:"redacted,omitempty"` // it is stored without its secrets
 }
 
 // Clone returns a job that a run may change, as planning does, with no effect on this one.

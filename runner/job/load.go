@@ -169,8 +169,15 @@ func (j *Job) readForVerify(file string, project Project) error {
 	if file == "" {
 		return j.readSettings(project.Base)
 	}
-	path, inside := inRepository(project.Top, file)
+	if info, err := os.Stat(file); tasklist.IsList(file) || err == nil && info.IsDir() {
+		return fmt.Errorf("verify needs gates, and %s is a task list or a folder: name a spec in YAML or JSON, or a check with --gate", file)
+	}
+	path, inside := asSpelled(project.Top, file)
 	data, err := fs.ReadFile(project.Base, path)
+	if err != nil {
+		path, inside = inRepository(project.Top, file)
+		data, err = fs.ReadFile(project.Base, path)
+	}
 	if inside && err == nil {
 		j.SpecFiles, err = []string{path}, j.decode(file, data)
 	} else {
@@ -208,19 +215,6 @@ func (j *Job) SetupOf(project detect.Project) []string {
 		commands = append(commands, gate.Command)
 	}
 	return project.SetupFor(commands)
-}
-
-// inRepository returns the file's path from the top of the checkout, if it lies inside.
-func inRepository(top, file string) (string, bool) {
-	dir, err := filepath.Abs(filepath.Dir(file))
-	if resolved, linkErr := filepath.EvalSymlinks(dir); linkErr == nil {
-		dir = resolved
-	}
-	path, relErr := filepath.Rel(top, filepath.Join(dir, filepath.Base(file)))
-	if err != nil || relErr != nil || !filepath.IsLocal(path) {
-		return "", false
-	}
-	return filepath.ToSlash(path), true
 }
 
 // Slug makes a short name for a file or folder from a sentence.

@@ -2,6 +2,7 @@ package job
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,13 @@ import (
 // Resume readies a stored job to go on. The request may repeat what started the run, but cannot add to what decides it.
 // The budget comes from the request's spec, or, once it is spent, from the run's own spec file as it is now.
 func (j *Job) Resume(request Request, top string, spent bool) error {
+	if err := j.Reattach(request, top); err != nil {
+		return err
+	}
+	if j.LostSettings() {
+		return errors.New("the spec spells out the value of a secret, so the run's copy of it is not whole: " +
+			"start a new run, and write $NAME in commands")
+	}
 	asked, err := j.askedAgain(request, top, spent)
 	if err != nil {
 		return err
@@ -29,7 +37,7 @@ func (j *Job) Resume(request Request, top string, spent bool) error {
 			}
 		}
 	}
-	return j.Reattach(request, top)
+	return nil
 }
 
 // askedAgain reads the spec that a resumed run takes its budget from. It is nil if there is none.

@@ -18,13 +18,18 @@ type Keeper struct {
 }
 
 // Keep stores the patch between two trees under the name, and returns its path and what it changes.
-// A change that brings in a secret is not stored: it is a failure of class secret.
+// A change that brings in a secret is not stored: it is a failure of class secret. Of a file that held
+// one before, the patch shows no line.
 func (k Keeper) Keep(ctx context.Context, from, to, name string) (patch string, changes []record.Change, err error) {
 	if changes, err = k.Repo.Changes(ctx, from, to); err != nil || len(changes) == 0 {
 		return "", nil, err
 	}
 	before, after := k.Repo.Files(from), k.Repo.Files(to)
+	var opaque []string
 	for _, change := range changes {
+		if change.Kind != record.Added && k.holdsSecret(before, change.Path) {
+			opaque = append(opaque, change.Path)
+		}
 		// What the repository already holds is not the change's doing.
 		if change.Kind != record.Deleted && k.holdsSecret(after, change.Path) &&
 			(change.Kind == record.Added || k.addsSecret(before, after, change.Path)) {
@@ -32,7 +37,7 @@ func (k Keeper) Keep(ctx context.Context, from, to, name string) (patch string, 
 		}
 	}
 	file := k.Log.Store(name)
-	err = k.Repo.WritePatch(ctx, from, to, file)
+	err = k.Repo.WritePatch(ctx, from, to, file, opaque...)
 	return file.Close(), changes, err
 }
 

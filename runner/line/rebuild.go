@@ -21,6 +21,9 @@ func Rebuild(ctx context.Context, repo *worktree.Repo, j *job.Job, rec *record.R
 	if err != nil {
 		return nil, err
 	}
+	if err := j.RestoreList(repo.Files(base.Tree)); err != nil {
+		return nil, err
+	}
 	line := New(repo, j, base)
 	for _, landing := range rec.Merges {
 		attempt := rec.Task(landing.Task).Attempts[landing.Attempt-1]

@@ -13,6 +13,7 @@ import (
 	"omk-ci/reporters/github"
 	"omk-ci/reporters/wording"
 	"omk-ci/runner/history"
+	"omk-ci/runner/job"
 	"omk-ci/runner/worktree"
 )
 
@@ -35,6 +36,9 @@ type Result struct {
 // Run proposes the result of a run to the repository that the environment names.
 func Run(ctx context.Context, run *history.Run, options Options) (Result, error) {
 	if err := requirePass(run.Record); err != nil || isEmpty(run.Record) {
+		return Result{}, err
+	}
+	if err := requireNothingPrivate(run); err != nil {
 		return Result{}, err
 	}
 	env, err := github.ReadEnv()
@@ -72,6 +76,18 @@ func requirePass(r *record.Record) error {
 		class = r.Failure.Class
 	}
 	return record.Failuref(class, "the verdict of run %s is %s, and only a pass is pushed: see `omk-ci status %[1]s`", r.Run.ID, r.Verdict)
+}
+
+func requireNothingPrivate(run *history.Run) error {
+	if run.Run.Overlay == nil {
+		return nil
+	}
+	stored, err := job.Open(run.Files(), run.Record)
+	if err == nil && stored.HiddenFrom() != "" {
+		return record.Preflightf("the result holds the hidden files of %s, so it is not pushed: cherry-pick the tasks' commits from %s",
+			stored.HiddenFrom(), run.Branch)
+	}
+	return err
 }
 
 func isEmpty(r *record.Record) bool {

@@ -9,6 +9,7 @@ import (
 	"omk-ci/evidence"
 	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
+	"omk-ci/evidence/redact"
 	"omk-ci/runner/judge"
 	"omk-ci/runner/workspace"
 )
@@ -29,6 +30,9 @@ func (r *replay) compare(trial retrial, ruling judge.Ruling, proof *Proof) error
 		}
 		if was.Passed && !now.Passed && r.pool.Repo.LackedLFS() {
 			return record.Preflightf("%s failed without the LFS files, which an archive does not hold: replay in a clone, after git lfs pull", now.Label)
+		}
+		if was.Passed != now.Passed && proof.redacted && strings.Contains(now.Label, redact.Mask) {
+			return record.Preflightf("%s spelled out a secret, which the archive does not hold", now.Label)
 		}
 		if was.Passed != now.Passed {
 			proof.Divergences = append(proof.Divergences, Divergence{Task: trial.task, Gate: now.Label, Recorded: recorded, Now: replayed})
@@ -95,6 +99,9 @@ func (p Proof) Print(w io.Writer) {
 	}
 	if !p.Sandboxed {
 		fmt.Fprintln(w, "note:    the run was not sandboxed")
+	}
+	if p.redacted {
+		fmt.Fprintln(w, "note:    the spec spelled out a secret, so the replay had "+redact.Mask+" in its place")
 	}
 	if p.withheld && !p.Reproduced {
 		fmt.Fprintln(w, "note:    the run had secrets or sandbox paths, which a replay never grants: a gate that needs them cannot be proved again")

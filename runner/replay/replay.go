@@ -46,6 +46,7 @@ type Proof struct {
 	Divergences []Divergence   `json:"divergences"`
 
 	withheld bool // the run had secrets or sandbox paths, which a replay does not
+	redacted bool // its spec is not stored whole
 }
 
 // Divergence is one thing that came out differently.
@@ -128,6 +129,7 @@ func (r *replay) prove(ctx context.Context, proof *Proof) (err error) {
 	}
 	settings := r.job.Spec
 	proof.withheld = len(settings.Secrets)+len(settings.Sandbox.Read)+len(settings.Sandbox.Write) > 0
+	proof.redacted = r.job.LostSettings()
 	scratch, err := history.MakeScratch()
 	if err != nil {
 		return err

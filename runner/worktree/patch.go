@@ -12,12 +12,27 @@ import (
 // endOfPatch is echoed by diff-tree, as is any line that is not an id. No line of a patch starts like it.
 const endOfPatch = "#end\n"
 
-func newDiffer(g git) *server {
-	return &server{git: g, args: []string{"diff-tree", "--stdin", "-r", "--patch", "--binary", "--full-index", "--no-renames"}}
+func diffTree(args ...string) []string {
+	return append([]string{"diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames"}, args...)
 }
 
+func newDiffer(g git) *server { return &server{git: g, args: diffTree("--stdin")} }
+
 // WritePatch writes the change in the form of `git diff --binary --full-index`, without renames.
-func (r *Repo) WritePatch(_ context.Context, fromTree, toTree string, w io.Writer) error {
+// The opaque files come last, and as binary ones.
+func (r *Repo) WritePatch(ctx context.Context, fromTree, toTree string, w io.Writer, opaque ...string) error {
+	rest, err := r.Overlay(ctx, toTree, fromTree, opaque)
+	if err != nil {
+		return err
+	}
+	if err := r.writePatch(fromTree, rest, w); err != nil || rest == toTree {
+		return err
+	}
+	allBinary := r.git.with("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=diff.omk.binary", "GIT_CONFIG_VALUE_0=true")
+	return allBinary.stream(ctx, nil, w, diffTree(rest, toTree)...)
+}
+
+func (r *Repo) writePatch(fromTree, toTree string, w io.Writer) error {
 	// Git passes over a tree that it cannot read, which would look like no change.
 	if changes, err := r.changes(fromTree, toTree); err != nil || len(changes) == 0 {
 		return err

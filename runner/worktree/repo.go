@@ -50,7 +50,8 @@ type Repo struct {
 }
 
 // exactBytes turns off the attributes by which git would change or hide content, but for line ends.
-const exactBytes = "* -filter -ident -working-tree-encoding !diff !merge\n"
+// The diff driver is git's default until WritePatch sets it up.
+const exactBytes = "* -filter -ident -working-tree-encoding diff=omk !merge\n"
 
 // Create makes the private repository.
 func Create(ctx context.Context, options Options) (*Repo, error) {

@@ -38,6 +38,9 @@ func (t *tracer) run(s *scope, file, language string, args []string) {
 		}
 		return
 	}
+	if !s.inspected {
+		t.Programs[file] = true
+	}
 	text := read(t.tree, file)
 	if language == "" {
 		language = languageOf(file, text)
@@ -100,6 +103,7 @@ func (t *tracer) source(s *scope, file string) {
 		}
 		return
 	}
+	t.Programs[file] = true
 	text := read(t.tree, file)
 	functions := shell.Functions(text)
 	switch {

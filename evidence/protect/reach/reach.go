@@ -15,6 +15,7 @@ import (
 type Reach struct {
 	Files     map[string]string // checkers, with the reason
 	Patterns  map[string]string // globs of more checkers, with the reason
+	Programs  map[string]bool   // what a command runs or sources, checker or not, unless it reads their output
 	Sourced   []string          // globs of files that a checker sources
 	Scripts   map[Script]bool   // package.json scripts
 	Tools     map[string]bool   // programs from outside the repository, by name
@@ -41,7 +42,7 @@ const maxSteps = 500_000
 // Trace follows shell commands that start at the top of the tree.
 func Trace(tree fs.FS, commands []string) *Reach {
 	t := &tracer{tree: tree, seen: map[string]bool{}, Reach: &Reach{
-		Files: map[string]string{}, Patterns: map[string]string{}, Scripts: map[Script]bool{},
+		Files: map[string]string{}, Programs: map[string]bool{}, Patterns: map[string]string{}, Scripts: map[Script]bool{},
 		Tools: map[string]bool{}, Arguments: map[string]bool{}, Roots: map[string]bool{},
 	}}
 	for _, command := range commands {
