@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 func golang(tree fs.FS) Project {
@@ -34,10 +36,28 @@ func cargo(tree fs.FS) Project {
 		project.Test += " --workspace"
 	}
 	// Only a crate from outside the repository has a source.
-	if strings.Contains(read(tree, "Cargo.lock"), "\nsource = ") {
+	if strings.Contains(read(tree, "Cargo.lock"), "\nsource = ") || !has(tree, "Cargo.lock") && namesCrates(read(tree, "Cargo.toml")) {
 		project.Setup = []string{"cargo fetch"}
 	}
 	return project
+}
+
+// namesCrates reports whether a Cargo manifest has a dependency that is not a path.
+func namesCrates(text string) bool {
+	var manifest struct {
+		Dependencies map[string]any
+		Dev          map[string]any `toml:"dev-dependencies"`
+		Workspace    struct{ Dependencies map[string]any }
+	}
+	_ = toml.Unmarshal([]byte(text), &manifest) // cargo reports a broken file
+	for _, table := range []map[string]any{manifest.Dependencies, manifest.Dev, manifest.Workspace.Dependencies} {
+		for _, dependency := range table {
+			if keys, _ := dependency.(map[string]any); keys["path"] == nil && keys["workspace"] == nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func maven(tree fs.FS) Project {
