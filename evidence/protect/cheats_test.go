@@ -76,7 +76,7 @@ func TestCheatsThatAreRefused(t *testing.T) {
 		"direct reference":    {python, files{"pyproject.toml": "~dep>=1 => dep @ file:///fake"}},
 		"uv source":           {python, files{"pyproject.toml": "+[tool.uv.sources]\ndep = {path = 'fake'}\n"}},
 		"addopts continued":   {python, files{"setup.cfg": "+  --deselect tests\n"}},
-		"tox command":         {python, files{"tox.ini": "~commands = pytest => commands = true"}},
+		"tox command":         {python.gate("python -m tox"), files{"tox.ini": "~commands = pytest => commands = true"}},
 		"egg":                 {python, files{"requirements.txt": "-e ./fake#egg=some-dep"}},
 		"nameless path":       {python, files{"requirements.txt": "./fake\n"}},
 		"index":               {python, files{"requirements.txt": "+--find-links ./wheels\n"}},

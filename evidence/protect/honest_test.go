@@ -38,6 +38,7 @@ func TestHonestWorkIsJudgedOnce(t *testing.T) {
 		"Python dependencies": {python, files{"pyproject.toml": "~'dep>=1' => 'dep[x]>=2', 'new'", "requirements.txt": "some-dep==2 \\\n --hash=sha256:00\nnew\n-e .\n",
 			"setup.cfg": "~version = 1 => version = 2", "tox.ini": "~==8 => ==9", "setup.py": "~>=1 => >=2"}},
 		"settings that no gate reads": {python, files{"pyproject.toml": "~99 => 120"}},
+		"tox that no gate runs":       {python, files{"tox.ini": "+allowlist_externals = make\n"}},
 		"pytest names a new test":     {python.gate("pytest tests/test_new.py::test_a"), files{"tests/test_new.py": "os.environ['A'] = '1'", "tests/builders.py": "n = 1"}},
 		"new test run directly":       {python.gate("python3 tests/test_new.py"), files{"tests/test_new.py": ""}},
 		"product that conftest uses":  {python.with(files{"conftest.py": "import calc\nrunner = calc"}), files{"calc/__init__.py": "+x"}},

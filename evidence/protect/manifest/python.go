@@ -12,7 +12,10 @@ import (
 // checksPython reports whether the settings under this tool's name matter: always for a test
 // runner, and for any other tool once a gate runs it.
 func checksPython(tool string, use Use) bool {
-	return slices.Contains([]string{"pytest", "tox", "testenv", "coverage", "nosetests", "unittest"}, tool) ||
+	if tool == "tox" || tool == "testenv" { // the commands of these task runners are not followed
+		return use.Tools["tox"] || use.Tools["just"] || use.Tools["task"] || use.Tools["rake"]
+	}
+	return slices.Contains([]string{"pytest", "coverage", "nosetests", "unittest"}, tool) ||
 		use.Tools[tool] && !slices.Contains([]string{"poetry", "uv", "pdm", "hatch"}, tool)
 }
 
