@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -24,7 +25,7 @@ func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, lo
 	if err != nil {
 		return record.Outcome{}, err
 	}
-	end := plain.Tail{Size: 2048}
+	end := plain.Tail{Size: 32 << 10}
 	output := io.MultiWriter(&end, cmp.Or(log, io.Discard))
 	timeout := time.Duration(cmp.Or(g.Timeout, defaultTimeout))
 	exit, err := workspace.Run(ctx, Command{Argv: argv, Env: append(env, "BASH_ENV="), Timeout: timeout, Stdout: output, Stderr: output})
@@ -43,7 +44,17 @@ func (g Gate) execute(ctx context.Context, workspace Workspace, env []string, lo
 	if printed == "" {
 		return record.Failf("the command exited %d", exit.Code), nil
 	}
-	return record.Failf("the command exited %d: %s", exit.Code, plain.Line(printed[strings.LastIndexByte(printed, '\n')+1:], detailWidth)), nil
+	return record.Failf("the command exited %d: %s", exit.Code, plain.Line(tellingLine(printed), detailWidth)), nil
+}
+
+// tellingLine picks a failed test, or else a count of failures, or else the last line. Wrappers print theirs last.
+func tellingLine(printed string) string {
+	for _, pattern := range []string{`(?m)^(?:not ok|FAIL:|ERROR:|--- FAIL) .*`, `(?m)^.*\b[1-9]\d* (?:fail(?:ed|ing|ures?)|errors?)\b.*`} {
+		if line := regexp.MustCompile(pattern).FindString(printed); line != "" {
+			return strings.TrimSpace(line)
+		}
+	}
+	return printed[strings.LastIndexByte(printed, '\n')+1:]
 }
 
 // inWorkspace closes the workspace before it returns, so that the caller can open another.
