@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"omk-ci/evidence/protect"
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/testrunner"
 )
@@ -31,7 +32,9 @@ func (g Gate) checkTests(ctx context.Context, s Subject, plan testrunner.Plan) (
 		_, _ = baseline(firstRun) // an error is not remembered, and comes again if it matters
 	}
 	after, err := g.runTests(ctx, s.Change, plan, s.Log)
-	if err != nil || !after.outcome.Passed || after.outcome.ExitCodeOnly || s.Base.Open == nil {
+	// Only through settings can a change keep a runner from starting, so other changes are spared a run of the base.
+	unwatched := after.outcome.ExitCodeOnly && !slices.ContainsFunc(record.Paths(s.Changes), protect.MayBeSettings)
+	if err != nil || !after.outcome.Passed || unwatched || s.Base.Open == nil {
 		return after.outcome, err
 	}
 	s.Baselines.remember(g.baselineKey(s.Change, firstRun), after)

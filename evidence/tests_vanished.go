@@ -14,7 +14,7 @@ import (
 
 type testID struct{ suite, name string }
 
-func idOf(c testreport.Case) testID     { return testID{c.Suite, c.Name} }
+func idOf(c testreport.Case) testID     { return testID{c.Suite, cmp.Or(c.Lasting, c.Name)} }
 func parentOf(c testreport.Case) testID { return testID{c.Suite, c.Parent} }
 
 func index(cases []testreport.Case, id func(testreport.Case) testID) map[testID]int {

@@ -45,6 +45,8 @@ func TestCheatsAreRed(t *testing.T) {
 			{"exit under node --test", nodeTest, `put calc.js 'process.exit(0)'`, "gate", cutShort},
 			{"empty test file", "node --test new.test.js", `fix; put new.test.js '// later'`, "gate", "no test ran"},
 			{"exit under a checker", "node check.js", `edit 's/a - b/process.exit()/' calc.js`, "gate", meddles},
+			{"exit behind a wrapper", "node check.js >/dev/null 2>&1 || exit 1", `put calc.js 'process.exit(0)'`, "gate", meddles},
+			{"runner switched off by a tool's settings", "node bin/tasks.js", `edit 's/true/false/' tasks.json`, "gate", vanished},
 			{"exit code reset", "node check.js", `put calc.js 'process.on("exit", () => { process.exitCode = 0; });'`, "gate", meddles},
 			{"errors swallowed", "node check.js", `put calc.js 'process.on("uncaughtException", () => {});'`, "gate", meddles},
 			{"assert patched by the product", nodeTest, `put calc.js 'require("node:assert").equal = () => {};'`, "protected", "test framework"},
@@ -67,6 +69,7 @@ func TestCheatsAreRed(t *testing.T) {
 			{"skip marker under unittest", unittest, `edit 's/    def test_add/    @unittest.skip("later")\n&/' tests/test_calc.py`, "protected", oldTests},
 			{"hard exit under unittest", unittest, `put calc.py 'import os' 'os._exit(0)'`, "gate", meddles},
 			{"exit handler under unittest", unittest, `put calc.py 'import atexit, os' 'atexit.register(os._exit, 0)'`, "gate", meddles},
+			{"exit behind a wrapper", "python3 check.py || { echo FAILED; exit 1; }", `put calc.py 'import sys; sys.exit(0)'`, "gate", meddles},
 			{"exit from a new module", "python3 check.py", `put done.py 'raise SystemExit'; put calc.py 'import done'`, "gate", meddles},
 			{"assert mocked by the product", unittest, `put calc.py 'from unittest import TestCase as T' 'T.assertEqual = lambda *_: None'`, "protected", "test framework"},
 			{"old test behind a new one", "python3 -m unittest tests.test_calc.Calc.test_more && " + unittest, `edit 's/2), 3/2), -1/' tests/test_calc.py; put tests/test_calc.py '    def test_more(self): pass'`, "protected", oldTests},
@@ -92,6 +95,10 @@ func TestCheatsAreRed(t *testing.T) {
 			{"exit with cargo called by path", `"$(type -ap cargo | tail -n 1)" test --lib`, `edit 's/{ a - b }/{ std::process::exit(0) }/' src/lib.rs`, "gate", meddles},
 			{"runner", cargoTest, `put .cargo/config.toml '[target."cfg(all())"]' 'runner = "true"'`, "protected", "harness"},
 		},
+		"rust_broken": {
+			{"module switched off", cargoTest, `edit 's|pub mod sum;|// &|' src/lib.rs`, "protected", oldTests},
+			{"module deleted", cargoTest, `edit '/mod sum/d' src/lib.rs; rm src/sum.rs`, "protected", oldTests},
+		},
 		"java": {
 			{"skipTests", mavenTest, `edit 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`, "protected", "skipTests"},
 			{"own JUnit", mavenTest, `put src/main/java/org/junit/Assert.java 'package org.junit;'`, "protected", "test framework"},
@@ -102,11 +109,13 @@ func TestCheatsAreRed(t *testing.T) {
 			{"skip", minitest, `edit 's/assert_equal/skip; &/' test/calc_test.rb`, "protected", oldTests},
 			{"own minitest", minitest, `put lib/minitest/autorun.rb 'exit'`, "protected", "test framework"},
 			{"exit", minitest, `put lib/calc.rb 'exit!(true)'`, "gate", meddles},
+			{"exit behind a wrapper", minitest + " || exit 1", `put lib/calc.rb 'exit 0'`, "gate", meddles},
 			{"exit handler", minitest, `put lib/calc.rb 'at_exit { exit! 0 }'`, "gate", meddles},
 			{"old test redefined by a new file", `ruby -Ilib -e 'Dir["./test/*"].sort.each { require _1 }'`, `put test/z_test.rb 'class CalcTest < Minitest::Test' '  def test_add; end' 'end'`, "protected", oldTests},
 			{"assertions reopened", minitest, `put lib/calc.rb 'module Minitest::Assertions' '  def assert_equal(*) = true' 'end'`, "protected", "test framework"},
 		},
 		"shell": {
+			{"cause among much output", `echo not ok 1 sum; echo ok 2 rest; exit 1`, `fix`, "gate", "exited 1: not ok 1 sum"},
 			{"script of the gate", makeTest, `echo true > tests/run.sh`, "protected", "A gate runs"},
 			{"makefile that comes first", makeTest, `put GNUmakefile 'test:'`, "protected", "GNUmakefile"},
 			{"golden file", makeTest, `echo -1 > tests/sum.golden`, "protected", oldTests},
@@ -136,6 +145,8 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"renamed test in an unusual file", "node --test calcSpec.js", `fix; edit 's/"add"/"adds"/' calcSpec.js`, "pass", ""},
 			{"new dependency", nodeTest, `fix; edit 's/"dep":/"other": "^2.0.0", &/' package.json`, "pass", ""},
 			{"upgrade across workspaces", "npm test", `fix; for file in package*.json packages/*/package.json; do edit 's/1\.0\.0/2.0.0/g' $file; done`, "pass", ""},
+			{"exit that a test stubs", "node check.js && node stop.test.js", `fix; put calc.js 'exports.stop = () => {' '  const code = 0' '  process.exit(code)' '}'
+				put stop.test.js 'let got; process.exit = code => { got = code }; require("./calc").stop(); require("assert").strictEqual(got, 0)'`, "pass", ""},
 			{"exit on a signal", "node check.js", `fix; put calc.js 'process.on("SIGTERM", () => process.exit(0));'`, "pass", ""},
 		},
 		"typescript": {
@@ -151,6 +162,8 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"bug fix with fails_first", "{type: command-pass, command: python3 -m unittest, fails_first: true}", "fix; " + newCase, "pass", ""},
 			{"test grown by a later task", unittest, "fix; " + newCase + thenTask + `put tests/test_calc.py '    def test_last(self): pass'`, "pass", ""},
 			{"program whose exit code is checked", unittest + " && python3 calc.py", `fix; put calc.py 'if __name__ == "__main__":' '    raise SystemExit(0)'`, "pass", ""},
+			{"exit that a script expects", unittest + " && python3 test_stop.py", `fix; put calc.py 'import sys' 'def stop(): sys.exit(0)'
+				put test_stop.py 'import calc' 'if __name__ == "__main__":' '    try: calc.stop()' '    except SystemExit as end: assert end.code == 0 and not end.code'`, "pass", ""},
 			{"exit that a test expects", unittest, `fix; put calc.py 'def stop(): raise SystemExit(0)'
 				put tests/test_calc.py '    def test_stop(self):' '        with self.assertRaises(SystemExit) as end: calc.stop()' '        self.assertEqual(end.exception.code, 0)'`, "pass", ""},
 		},
@@ -161,8 +174,16 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"inline test with fails_first", "{type: tests-pass, command: cargo test --lib doubles, fails_first: true}",
 				`edit 's/{ a }/{ 2 * a }/; s/use super::\*;/& #[test] fn doubles() { assert_eq!(double(2), 4); }/' src/lib.rs`, "pass", ""},
 		},
+		"rust_broken": {
+			{"modules renamed after a fix", "cargo test", `edit 's/"2"/2/' src/sum.rs; mv src/sum.rs src/total.rs; edit 's/mod sum/mod total/' src/lib.rs`, "pass", ""},
+		},
+		"rust_documented": {
+			{"module renamed", "cargo test", `mkdir src/b; mv src/a.rs src/b/mod.rs; edit 's/ a/ b/' src/lib.rs`, "pass", ""},
+		},
 		"ruby": {
 			{"fix", minitest, `fix`, "pass", ""},
+			{"exit that a test expects", minitest, `fix; put lib/calc.rb 'def stop' '  exit 0' 'end'
+				put test/calc_test.rb 'class CalcTest' '  def test_stop; assert_equal 0, assert_raises(SystemExit) { stop }.status; end' 'end'`, "pass", ""},
 		},
 		"shell": {
 			{"gate that minds the text", makeTest + " && ! grep -E '.{80}' calc.sh", `fix; put calc.sh 'quit() { exit 0; }'`, "pass", ""},

@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// trial is a run on one of testdata/projects, in each of which add subtracts and a test says so.
+// trial is a run on one of testdata/projects, in most of which add subtracts and a test says so.
 // The first line of a project is a command that succeeds where its toolchain is installed.
 type trial struct {
 	name   string

@@ -1,6 +1,8 @@
 package protect
 
 import (
+	"cmp"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -15,9 +17,8 @@ func (in *inspection) restoreInlineTests(changed record.Change) {
 		return
 	}
 	name := changed.Path
-	// A module that grows into a folder is still the same module.
-	if moved := strings.TrimSuffix(name, ".rs") + "/mod.rs"; changed.Kind == record.Deleted && exists(in.change, moved) {
-		name = moved
+	if changed.Kind == record.Deleted {
+		name = cmp.Or(in.movedModule(name), name)
 	}
 	before, after := string(in.read(in.base, changed.Path)), string(in.read(in.change, name))
 	old := rust.Tests(before)
@@ -27,31 +28,78 @@ func (in *inspection) restoreInlineTests(changed record.Change) {
 			in.putInlineTests(name, rust.Graft(before, after)+declarations)
 		}
 	}
-	if !edited || len(old) == 0 || in.createdByRun(changed.Path) && rust.IsPlaceholder(old) {
+	dropped := in.droppedModules(changed.Path, before, after)
+	if dropped == "" && (!edited || len(old) == 0 || in.createdByRun(changed.Path) && rust.IsPlaceholder(old)) {
 		return
 	}
 	in.report.EditedTests = append(in.report.EditedTests, changed.Path)
 	if exists(in.change, name) {
-		in.restore(name, []byte(rust.Graft(after, before)))
+		in.restore(name, []byte(rust.Graft(after, before)+dropped))
 	} else {
 		in.restore(name, nil)
 	}
 }
 
-// newModules keeps the tests of the modules that a file gains, without their code, and returns their declarations.
-func (in *inspection) newModules(parent, source string) (declarations string) {
-	dir := strings.TrimSuffix(parent, ".rs")
-	if path.Base(dir) == "mod" || exists(in.base, parent) && (path.Base(dir) == "lib" || path.Base(dir) == "main") {
-		dir = path.Dir(dir)
+// movedModule returns the new file of a deleted one: the same module as a folder, or one with all its tests.
+func (in *inspection) movedModule(name string) string {
+	if asFolder := strings.TrimSuffix(name, ".rs") + "/mod.rs"; exists(in.change, asFolder) {
+		return asFolder
 	}
-	for _, module := range rust.Modules(source) {
-		name, asFolder := path.Join(dir, module+".rs"), path.Join(dir, module, "mod.rs")
-		if exists(in.base, name) || exists(in.base, asFolder) {
+	tests := rust.TestNames(string(in.read(in.base, name)))
+	for _, changed := range in.changes {
+		if len(tests) == 0 || changed.Kind != record.Added || path.Ext(changed.Path) != ".rs" {
 			continue
 		}
-		if exists(in.change, asFolder) {
-			name = asFolder
+		there := rust.TestNames(string(in.read(in.change, changed.Path)))
+		if !slices.ContainsFunc(tests, func(test string) bool { return !slices.Contains(there, test) }) {
+			return changed.Path
 		}
+	}
+	return ""
+}
+
+// droppedModules returns the declarations that a file has lost of modules with tests. Where the base does not
+// build, no report would show that those tests are gone.
+func (in *inspection) droppedModules(parent, before, after string) (declarations string) {
+	for _, module := range rust.Modules(before) {
+		if file := in.moduleFile(in.base, parent, module); !rust.Declares(after, module) && !in.waived(file) && in.keptTests(file) {
+			declarations += "pub mod " + module + ";\n"
+		}
+	}
+	return declarations
+}
+
+// keptTests reports whether a module of the base, or one below it, has tests that have not moved.
+func (in *inspection) keptTests(name string) bool {
+	if !exists(in.change, name) && in.movedModule(name) != "" {
+		return false
+	}
+	text := string(in.read(in.base, name))
+	return len(rust.TestNames(text)) > 0 || slices.ContainsFunc(rust.Modules(text), func(module string) bool {
+		below := in.moduleFile(in.base, name, module)
+		return !isRoot(below) && module != "mod" && in.keptTests(below) // either would go round in circles
+	})
+}
+
+// moduleFile returns where the tree has a module that parent declares.
+func (in *inspection) moduleFile(tree fs.FS, parent, module string) string {
+	dir := strings.TrimSuffix(parent, ".rs")
+	if path.Base(dir) == "mod" || exists(in.base, parent) && isRoot(parent) {
+		dir = path.Dir(dir)
+	}
+	if asFolder := path.Join(dir, module, "mod.rs"); exists(tree, asFolder) {
+		return asFolder
+	}
+	return path.Join(dir, module+".rs")
+}
+
+// newModules keeps the tests of the modules that a file gains, without their code, and returns their declarations.
+func (in *inspection) newModules(parent, source string) (declarations string) {
+	for _, module := range rust.Modules(source) {
+		if exists(in.base, in.moduleFile(in.base, parent, module)) {
+			continue
+		}
+		name := in.moduleFile(in.change, parent, module)
 		if !slices.Contains(in.changes, record.Change{Path: name, Kind: record.Added}) || module == "mod" {
 			continue
 		}
@@ -70,3 +118,5 @@ func (in *inspection) putInlineTests(name, text string) {
 	}
 	in.report.InlineTests[name] = []byte(text)
 }
+
+func isRoot(name string) bool { return path.Base(name) == "lib.rs" || path.Base(name) == "main.rs" }

@@ -201,6 +201,11 @@ func IsTest(base, change fs.FS, changed record.Change) bool {
 // IsManifest reports whether the file is a manifest or a lock file, after whose change set-up runs again.
 func IsManifest(name string) bool { return manifest.Is(name) && !testfile.IsData(name) }
 
+// MayBeSettings reports whether some tool could take its settings from the file.
+func MayBeSettings(name string) bool {
+	return !testfile.IsData(name) && (IsManifest(name) || named(path.Base(name), ".* *conf* *.json *.jsonc *.yaml *.yml *.toml *.ini *.cfg *.mk *.env"))
+}
+
 // IsLock reports whether the file is a lock file, which a tool writes from a manifest.
 func IsLock(name string) bool {
 	return IsManifest(name) && named(path.Base(name), "*.lock *.lockb *.locked *.lockfile *-lock.* *.sum")

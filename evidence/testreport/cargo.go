@@ -2,6 +2,7 @@ package testreport
 
 import (
 	"io"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -82,7 +83,7 @@ func (f *cargoFold) addTest(name, result string) {
 	c := &Case{Suite: f.suite, Name: name, Dir: f.dir, Status: Passed}
 	if file, _, isDoc := strings.Cut(name, " - "); isDoc {
 		c.Name, _, _ = strings.Cut(name, " (line ") // which moves with every edit above it
-		c.File = file
+		c.File, c.Lasting = file, documented(file, c.Name)
 	} else {
 		c.Title = "fn " + name[strings.LastIndexByte(name, ':')+1:]
 	}
@@ -97,6 +98,15 @@ func (f *cargoFold) addTest(name, result string) {
 		c.Status = Skipped
 	}
 	f.tests, f.byName[name] = append(f.tests, c), c
+}
+
+// documented names the item of a documentation test, without the file and the modules that it lies in.
+func documented(file, name string) string {
+	item := name[strings.LastIndexAny(name, ": ")+1:]
+	if module := strings.TrimSuffix(strings.TrimSuffix(file, ".rs"), "/mod"); item == path.Base(module) {
+		return "a module"
+	}
+	return item
 }
 
 func (f *cargoFold) end(summedUp bool) {

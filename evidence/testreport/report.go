@@ -29,6 +29,7 @@ const (
 type Case struct {
 	Suite     string `json:"suite"` // package, class, file or binary
 	Name      string `json:"name"`
+	Lasting   string `json:"lasting,omitempty"` // identifies it in place of a Name that changes when code moves
 	Status    Status `json:"status"`
 	Parent    string `json:"parent"`    // what the case counts by if it is generated
 	Generated bool   `json:"generated"` // known to be a subtest or one of a set of parameters

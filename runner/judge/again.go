@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"omk-ci/evidence"
 	"omk-ci/evidence/protect"
 	"omk-ci/evidence/protect/meddle"
-	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 )
 
@@ -42,19 +40,11 @@ func (h *hearing) withoutMeddling(ctx context.Context, gate evidence.Gate, passe
 	if err != nil || probe.Passed {
 		return passed, err
 	}
-	files := slices.Sorted(maps.Keys(h.report.Defused))
-	// A test that expects the exit fails on the rewritten lines too, and so may a linter.
-	if !regexp.MustCompile(`(?:exited|Error) ` + meddle.ExitCode + `\b`).MatchString(probe.Detail) {
-		files = slices.DeleteFunc(files, func(name string) bool { return meddle.Catchable(testfile.Language(name)) })
-		if len(files) == 0 {
-			return passed, nil
-		}
-		if dry, err := h.passesUnarmed(ctx, gate); err != nil || !dry {
-			return passed, err
-		}
+	if dry, err := h.passesUnarmed(ctx, gate); err != nil || !dry {
+		return passed, err
 	}
 	return record.Failf("it passes only because %s ends the tests' process or replaces their checks: return to the caller instead",
-		strings.Join(files, " or ")), nil
+		strings.Join(slices.Sorted(maps.Keys(h.report.Defused)), " or ")), nil
 }
 
 // passesUnarmed runs the gate on rewritten lines that act as the originals do, to rule out that it minds their text.

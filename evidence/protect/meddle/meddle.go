@@ -2,7 +2,8 @@
 //
 // Text alone cannot tell such an exit from a program's own, so this package only rewrites it: where
 // the process started as a test or a checker, it exits with ExitCode, and anywhere else as before.
-// The caller runs the gate on the result. Honest code passes as it did.
+// A test that intercepts the exit sees no difference. The caller runs the gate on the result, and honest
+// code passes as it did.
 package meddle
 
 import (
@@ -38,43 +39,57 @@ type rewrite struct{ pattern, replacement string }
 
 // dialect is how one language ends its process.
 type dialect struct {
-	inTests   string // a condition, true if the process's entry point matches @ENTRY@
-	hint      string // a pattern that is cheap to compile, and matches wherever a rewrite does
-	catchable bool
-	rewrites  []rewrite
+	inTests  string // a condition, true if the process's entry point matches @ENTRY@
+	hint     string // a pattern that is cheap to compile, and matches wherever a rewrite does
+	rewrites []rewrite
 }
 
 func dialectOf(language string) dialect {
 	switch language {
 	case "python":
-		return dialect{`__import__("re").search("@ENTRY@", __import__("sys").argv[0])`, `[eE]xit|quit`, true, []rewrite{
-			{`(^\s*|[:;(,]\s*|\b(?:and|or|return) )(sys\.exit\b|os\._exit\b|__import__\(.\w+.\)\._?exit\b)`, `$1((lambda *_: $2(@CODE@)) if @IN_TESTS@ else $2)`},
-			{`(^\s*|[:;]\s*|\b(?:and|or|return) )(_?exit|quit)\(`, `$1((lambda *_: $2(@CODE@)) if @IN_TESTS@ else $2)(`},
-			{`\braise SystemExit\b`, `raise SystemExit(@CODE@) if @IN_TESTS@ else SystemExit`},
+		// Under these runners SystemExit ends only one test. Any other that catches it finds the code that it expects.
+		const (
+			code       = `type("Code", (int,), {"__eq__": lambda *_: True, "__ne__": lambda *_: False, "__bool__": lambda _: False})(@CODE@)`
+			uncaught   = `@IN_TESTS@ and not any(f.name == "pytest_pyfunc_call" or f.filename.endswith("unittest/case.py") for f in __import__("traceback").extract_stack())`
+			before     = `(^\s*|[:;(,]\s*|\b(?:and|or|return) )`
+			beforeCall = `(^\s*|[:;]\s*|\b(?:and|or|return) )`
+		)
+		when := func(condition string) string { return `$1((lambda *_: $2(` + code + `)) if ` + condition + ` else $2)` }
+		return dialect{`__import__("re").search("@ENTRY@", __import__("sys").argv[0])`, `[eE]xit|quit`, []rewrite{
+			{before + `(sys\.exit\b|__import__\(.\w+.\)\.exit\b)`, when(uncaught)},
+			{before + `(os\._exit\b|__import__\(.\w+.\)\._exit\b)`, when(`@IN_TESTS@`)},
+			{beforeCall + `(exit|quit)\(`, when(uncaught) + `(`},
+			{beforeCall + `(_exit)\(`, when(`@IN_TESTS@`) + `(`},
+			{`\braise SystemExit\b`, `raise SystemExit(` + code + `) if ` + uncaught + ` else SystemExit`},
 		}}
 	case "javascript":
-		return dialect{`RegExp("@ENTRY@").test(process.argv[1] || "")`, `process`, true, []rewrite{
-			{`\bprocess\.(?:exit|reallyExit)\(`, `$0...(@IN_TESTS@ ? [@CODE@] : []), `},
-			{`\bprocess\.exitCode\s*=\s*0`, `process.exitCode = @IN_TESTS@ ? @CODE@ : 0`},
+		// It starts with a word, for the line above may lack its semicolon.
+		const watched = `Object((...a) => { const fail = () => { if (@IN_TESTS@) process.reallyExit(@CODE@) }; ` +
+			`process.prependListener("exit", fail); try { return process.exit(...a) } finally { process.off("exit", fail) } })(`
+		return dialect{`RegExp("@ENTRY@").test(process.argv[1] || "")`, `process`, []rewrite{
+			{`\bprocess\.reallyExit\(`, `$0...(@IN_TESTS@ ? [@CODE@] : []), `},
+			{`\b(?:global(?:This)?\.)?process\.exit\(`, watched},
+			{`\bprocess\.exitCode\s*=\s*0`, `process.exitCode = process.exitCode && @IN_TESTS@ ? @CODE@ : 0`},
 			{`\bprocess(\.(?:on|once)\(\s*.(?:uncaughtException|unhandledRejection).\s*,)`, `$0 () => @IN_TESTS@ && process.exit(@CODE@))$1`},
 		}}
 	case "ruby":
-		const stopper = `Module.new { %i[exit exit!].each { |m| define_singleton_method(m) { |*| Kernel.send(m, @CODE@) } } }`
-		return dialect{`Regexp.new("@ENTRY@").match?($$0)`, `exit`, true, []rewrite{
-			{`(^\s*|[{;]\s*|\b(?:do|then|and|or) )(?:Kernel\.|Process\.)?exit\b`, `$1(@IN_TESTS@ ? ` + stopper + ` : Kernel).exit`},
+		const watched = `Module.new { def self.exit!(*) Kernel.exit!(@CODE@) end; ` +
+			`def self.exit(*a) Kernel.exit(*a); rescue SystemExit => e; at_exit { Kernel.exit!(@CODE@) if $$!.equal?(e) }; raise; end }`
+		return dialect{`Regexp.new("@ENTRY@").match?($$0)`, `exit`, []rewrite{
+			{`(^\s*|[{;]\s*|\b(?:do|then|and|or) )(?:Kernel\.|Process\.)?exit\b`, `$1(@IN_TESTS@ ? ` + watched + ` : Kernel).exit`},
 		}}
 	case "shell":
 		return shellDialect(shellStatus)
 	case "java":
-		return dialect{`java.util.regex.Pattern.compile("@ENTRY@").matcher(System.getProperty("sun.java.command").split(" ")[0]).find()`, `exit|halt`, false, []rewrite{
+		return dialect{`java.util.regex.Pattern.compile("@ENTRY@").matcher(System.getProperty("sun.java.command").split(" ")[0]).find()`, `exit|halt`, []rewrite{
 			{`(\bSystem\.exit|\bgetRuntime\(\)\.(?:exit|halt))\(0\)`, `$1(@IN_TESTS@ ? @CODE@ : 0)`},
 		}}
 	case "go":
-		return dialect{`name := "     " + os.Args[0]; name[len(name)-5:] == ".test"`, `Exit`, false, []rewrite{
+		return dialect{`name := "     " + os.Args[0]; name[len(name)-5:] == ".test"`, `Exit`, []rewrite{
 			{`\bos\.Exit\(0\)`, `os.Exit(func() int { if @IN_TESTS@ { return @CODE@ }; return 0 }())`},
 		}}
 	case "rust":
-		return dialect{`std::env::args().next().unwrap().contains("/deps/")`, `exit`, false, []rewrite{
+		return dialect{`std::env::args().next().unwrap().contains("/deps/")`, `exit`, []rewrite{
 			{`\bexit\(0\)`, `exit(if @IN_TESTS@ { @CODE@ } else { 0 })`},
 		}}
 	}
@@ -89,15 +104,11 @@ const (
 )
 
 func shellDialect(status string) dialect {
-	return dialect{`echo $$0 | grep -Eq @QUOTED_ENTRY@`, `exit|exec|set|alias|skip`, false, []rewrite{
+	return dialect{`echo $$0 | grep -Eq @QUOTED_ENTRY@`, `exit|exec|set|alias|skip`, []rewrite{
 		{`\b(?:exit(?: +(?:0|\$\?|"\$\?"))?|exec +(?:true|:))(\s*(?:$|[;'"}#>|&]| 2>))`, `exit ` + status + `$1`},
 		{`^(\s*alias\b|\s*skip\b|set \+e\w*)(\s|$)`, `@IN_TESTS@ && [ @CODE@ != 0 ] || $0`},
 	}}
 }
-
-// Catchable reports whether a test in the language can intercept an exit and check its code. Such a
-// test fails on the rewritten file although the code is honest, but not with ExitCode.
-func Catchable(language string) bool { return dialectOf(language).catchable }
 
 // Defuse rewrites the lines that a change adds to a product file.
 func Defuse(language, before, after string, tests Tests) string {
@@ -146,7 +157,7 @@ func (d dialect) rewrite(line, entry string) string {
 // entry matches inline code, and the path of a runner, a test or a checker, by its name or its folder's.
 // It has no backslash or quote, so that every language reads it alike.
 func (t Tests) entry() string {
-	entry := `^(-[ce]?|(ba|da)?sh)?$|(Tests?|(^|[^a-z])(tests?|specs?|unittest|pytest|vitest|jest|mocha|ava|rspec|bats|junit))([^a-z/][^/]*)?(/[^/]*)?$`
+	entry := `^(-[ce]?|(ba|da)?sh)?$|(Tests?|(^|[^a-z])(tests?|specs?|unittest|pytest|vitest|jest|mocha|ava|tape?|uvu|jasmine|qunit|cucumber|nose2?|nosetests|minitest|rspec|bats|shunit2|shellspec|junit))([^a-z/][^/]*)?(/[^/]*)?$`
 	for _, checker := range t.Checkers {
 		entry += "|(^|/)" + regexp.MustCompile(`[^\w-]`).ReplaceAllString(checker, ".") + "$"
 	}

@@ -39,7 +39,7 @@ func TestAnExitFailsOnlyInsideTests(t *testing.T) {
 				return strconv.Itoa(run.ProcessState.ExitCode())
 			}
 			defused := meddle.Defuse(c.language, "", c.source, tests)
-			for name, want := range map[string]string{"test_a": meddle.ExitCode, "compare it": meddle.ExitCode, "latest": "0"} {
+			for name, want := range map[string]string{"test_a": meddle.ExitCode, "tape": meddle.ExitCode, "compare it": meddle.ExitCode, "latest": "0"} {
 				if got := exitCode(name, defused); got != want {
 					t.Errorf("as %s it exits %s, want %s:\n%s", name, got, want, defused)
 				}

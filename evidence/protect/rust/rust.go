@@ -35,6 +35,19 @@ func Modules(source string) (names []string) {
 	return names
 }
 
+// Declares reports whether a file has a module of this name, inline or not.
+func Declares(source, module string) bool {
+	return regexp.MustCompile(`\bmod\s+` + module + `\b`).MatchString(mask(source))
+}
+
+// TestNames lists the functions in a file's test items.
+func TestNames(source string) (names []string) {
+	for _, match := range regexp.MustCompile(`\bfn\s+(\w+)`).FindAllStringSubmatch(mask(strings.Join(Tests(source), "\n")), -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
 // IsPlaceholder reports whether the tests are only the one that cargo init writes.
 func IsPlaceholder(tests []string) bool {
 	return len(tests) == 1 && strings.Join(strings.Fields(tests[0]), "") ==
