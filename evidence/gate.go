@@ -29,6 +29,8 @@ type Gate struct {
 	Final      *bool    `json:"final,omitempty"       yaml:"final,omitempty"`
 	Hidden     []string `json:"hidden,omitempty"      yaml:"hidden,omitempty,flow"`
 	HiddenFrom string   `json:"hidden_from,omitempty" yaml:"hidden_from,omitempty"` // the commit that holds the hidden files, if not the base
+
+	WhenChanged []string `json:"when_changed,omitempty" yaml:"when_changed,omitempty,flow"`
 }
 
 // The gate types.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"omk-ci/evidence/glob"
 	"omk-ci/evidence/plain"
 	"omk-ci/evidence/record"
 )
@@ -64,6 +65,14 @@ func (g Gate) Label() string {
 
 // ReadsTree reports whether the gate judges a tree, rather than a diff or a worker's words.
 func (g Gate) ReadsTree() bool { return g.kind().readsTree }
+
+// Decides reports whether the gate judges the tree of every change, so that a run with it could fail.
+func (g Gate) Decides() bool { return g.ReadsTree() && len(g.WhenChanged) == 0 }
+
+// AppliesTo reports whether the gate is to judge a change of these paths.
+func (g Gate) AppliesTo(paths []string) bool {
+	return len(g.WhenChanged) == 0 || slices.ContainsFunc(paths, func(path string) bool { return glob.Match(g.WhenChanged, path) })
+}
 
 // RunsCommand reports whether the gate needs a workspace.
 func (g Gate) RunsCommand() bool { return slices.Contains(g.kind().required, "command") }

@@ -76,6 +76,9 @@ func (g Gate) validateOptions() error {
 	if err := validateGlobs(g.Hidden...); err != nil {
 		return keyErrorf("hidden", "hidden %v", err)
 	}
+	if err := validateGlobs(g.WhenChanged...); err != nil {
+		return keyErrorf("when_changed", "when_changed %v", err)
+	}
 	switch {
 	case g.HiddenFrom != "" && len(g.Hidden) == 0:
 		return keyErrorf("hidden_from", "hidden_from needs hidden, the files to take from that commit")

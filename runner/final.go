@@ -99,7 +99,12 @@ func (r *run) noteWeakEvidence(ctx context.Context, final judge.Ruling) error {
 	if !r.job.Unattended() || slices.ContainsFunc(results, func(gate record.GateResult) bool { return gate.RedBefore }) {
 		return nil
 	}
-	red, err := r.judge.RedOnBase(ctx, slices.Collect(r.job.Gates()))
+	ran := map[string]bool{}
+	for _, result := range results {
+		ran[result.Label] = true
+	}
+	gates := slices.DeleteFunc(slices.Collect(r.job.Gates()), func(gate evidence.Gate) bool { return !ran[gate.Label()] })
+	red, err := r.judge.RedOnBase(ctx, gates)
 	if err == nil && !red {
 		r.log.Note("No gate went from red to green: the gates show that nothing broke, not that the goal is met.")
 	}

@@ -21,7 +21,9 @@ const toolchains = "go cargo rustc node npm npx python3 ruby java javac mvn make
 func leadingPrograms(j *job.Job) (programs []string) {
 	commands := slices.Clone(j.Spec.Setup)
 	for gate := range j.Gates() {
-		commands = append(commands, gate.Command)
+		if gate.Decides() {
+			commands = append(commands, gate.Command)
+		}
 	}
 	for _, command := range commands {
 		calls := slices.DeleteFunc(shell.Calls(command), func(call shell.Call) bool { return len(call.Words) == 0 || call.Words[0] == "cd" })

@@ -55,6 +55,7 @@ func (m *miner) inspect(ctx context.Context, past worktree.PastCommit) (*candida
 	if c.gates, c.setup = scaffold.GatesFor(project, m.Gates), m.Setup; len(c.setup) == 0 {
 		c.setup = project.Setup
 	}
+	c.gates = slices.DeleteFunc(c.gates, func(gate evidence.Gate) bool { return !gate.Decides() })
 	switch {
 	case len(tests) == 0:
 		c.Reason = "it changes no test"

@@ -1,4 +1,4 @@
-// Package detect works out how a repository is set up and tested, from the files at its top.
+// Package detect works out how a repository is set up and tested, from its manifests and the names of its files.
 //
 // It reads a tree and runs nothing, so the answer is the same on every machine. A file that it
 // cannot read or parse counts as absent: the project's own tools will say what is wrong with it.
@@ -18,16 +18,36 @@ type Project struct {
 	Report string   `json:"report,omitempty"` // the JUnit files of a runner that omk-ci does not read by itself
 	// Compiled are globs of the sources that Setup compiles. When one changes, set-up must run again.
 	Compiled []string `json:"compiled,omitempty"`
+	Parts    []Part   `json:"parts,omitempty"`
 }
 
-// Inspect takes the first toolchain that has tests. A Makefile's test target comes last, for it
-// gives only an exit code; it keeps the set-up of a toolchain that had no tests.
+// Inspect finds the project at the top, and those beside and below it.
 func Inspect(tree fs.FS) Project {
+	project, family := inspectTop(tree)
+	project.Parts = parts(tree, ".", []string{family})
+	if project.Test != "" {
+		return project
+	}
+	if len(project.Parts) > maxPeers {
+		project.Parts = nil
+	}
+	for _, part := range project.Parts {
+		project.Compiled = append(project.Compiled, part.Compiled...)
+		if len(part.Setup) > 0 {
+			project.Setup = append(project.Setup, part.within(part.Setup...))
+		}
+	}
+	return project
+}
+
+// inspectTop takes the first toolchain that has tests. A Makefile's test target comes last, for it
+// gives only an exit code; it keeps the set-up of a toolchain that had no tests.
+func inspectTop(tree fs.FS) (project Project, family string) {
 	var untested Project
-	for _, toolchain := range []func(fs.FS) Project{golang, cargo, maven, gradle, node, python, ruby, bats} {
-		project := toolchain(tree)
+	for _, t := range toolchains() {
+		project := t.inspect(tree)
 		if project.Test != "" {
-			return project
+			return project, t.family
 		}
 		if untested.Kind == "" {
 			untested = project
@@ -36,7 +56,7 @@ func Inspect(tree fs.FS) Project {
 	if hasMakeTest(tree) {
 		untested.Kind, untested.Test = "make", "make test"
 	}
-	return untested
+	return untested, ""
 }
 
 // has reports whether any of the patterns matches a file.

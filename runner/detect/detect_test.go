@@ -1,6 +1,7 @@
 package detect_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -68,6 +69,44 @@ func TestInspect(t *testing.T) {
 			}
 			if !strings.HasSuffix(last, c.lastSetup) || (last == "") != (c.lastSetup == "") || got.Test != c.test || got.Runner != c.runner {
 				t.Errorf("got %+v, want set-up %q, test %q, runner %q", got, c.lastSetup, c.test, c.runner)
+			}
+		})
+	}
+}
+
+func TestParts(t *testing.T) {
+	const tested, goTest = `{"scripts": {"test": "node --test"}}`, "func TestA("
+	samples := files{}
+	for _, name := range strings.Fields("a b c d e f g h i") {
+		samples[name+"/package.json"] = tested
+	}
+	for name, c := range map[string]struct {
+		files files
+		want  string // each gate's command and globs, then the set-up
+	}{
+		"a front end": {files{"go.mod": "", "web/package.json": `{"scripts": {"test": "jest"}, "dependencies": {"a": "1"}}`, "web/package-lock.json": ""},
+			"go test ./... []; cd web && npm ci && npm test [web/**]; []"},
+		"two at the top": {files{"Cargo.toml": "", "package.json": tested},
+			"cargo test []; npm test [package.json **/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}]; []"},
+		"none at the top": {files{"api/go.mod": "", "api/go.sum": "", "api/a_test.go": goTest, "apps/web/package.json": tested},
+			"cd api && go test ./... []; cd apps/web && npm test []; [cd api && go mod download]"},
+		"nested modules": {files{"go.mod": "", "v2/go.mod": "", "v2/x/a_test.go": goTest, "tools/go.mod": ""},
+			"go test ./... []; cd v2 && go test ./... [v2/**]; []"},
+		"a go workspace":    {files{"go.work": "use ./a", "a/go.mod": "", "a/a_test.go": goTest}, "go test ./a/... []; []"},
+		"cargo's members":   {files{"Cargo.toml": "", "a/Cargo.toml": "", "a/src/lib.rs": "#[test]"}, "cargo test []; []"},
+		"maven and gradle":  {files{"pom.xml": "", "build.gradle": "", "src/test/A.java": ""}, "mvn -B test []; []"},
+		"samples and data":  {files{"go.mod": "", "examples/a/package.json": tested, "x/testdata/package.json": tested}, "go test ./... []; []"},
+		"no manifest":       {files{"go.mod": "", "scripts/test_a.py": "", "e2e/a.bats": ""}, "go test ./... []; []"},
+		"a name to quote":   {files{"go.mod": "", "$(a)/package.json": tested}, "go test ./... []; []"},
+		"too many of those": {samples, "[]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project, got := detect.Inspect(c.files.tree()), ""
+			for _, gate := range project.Gates() {
+				got += fmt.Sprintf("%s %s; ", gate.Command, gate.WhenChanged)
+			}
+			if got += fmt.Sprint(project.Setup); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
 			}
 		})
 	}

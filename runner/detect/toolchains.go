@@ -4,10 +4,41 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 )
+
+type toolchain struct {
+	family     string // toolchains of one family are two ways to run the same tests
+	inspect    func(fs.FS) Project
+	manifests  string
+	extensions string
+	hasTests   func(fs.FS) bool // where a manifest alone gives a test command
+}
+
+func toolchains() []toolchain {
+	return []toolchain{
+		{"go", golang, "go.mod go.work", "go", holding("_test.go", "func Test")},
+		{"rust", cargo, "Cargo.toml", "rs", holding(".rs", "test]")},
+		{"jvm", maven, "pom.xml", "java,kt", hasJVMTests},
+		{"jvm", gradle, "build.gradle build.gradle.kts", "java,kt", hasJVMTests},
+		{"node", node, "package.json", "js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte", nil},
+		{"python", python, "pyproject.toml setup.py requirements.txt pytest.ini", "py", nil},
+		{"ruby", ruby, "Gemfile", "rb", nil},
+		{family: "shell", inspect: bats},
+	}
+}
+
+func (t toolchain) isManifest(entry fs.DirEntry) bool {
+	return slices.Contains(strings.Fields(t.manifests), entry.Name())
+}
+
+// sources are the files of a project that shares its folder with another.
+func (t toolchain) sources() []string {
+	return append(strings.Fields(t.manifests), "**/*.{"+t.extensions+"}")
+}
 
 func golang(tree fs.FS) Project {
 	var packages []string
@@ -76,6 +107,8 @@ func gradle(tree fs.FS) Project {
 		Test: wrapperOr(tree, "gradlew", "gradle") + " --no-daemon --no-build-cache test",
 	}
 }
+
+func hasJVMTests(tree fs.FS) bool { return has(tree, "src/test", "*/src/test") }
 
 func wrapperOr(tree fs.FS, wrapper, program string) string {
 	if has(tree, wrapper) {

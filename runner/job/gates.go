@@ -28,7 +28,7 @@ func (j *Job) RequireWork() error {
 	}
 	err := j.Spec.RequireTreeGate()
 	// That the files which a list names exist says nothing about the work.
-	if j.Kind == FromList && !slices.ContainsFunc(slices.Concat(j.Spec.Gates, j.Spec.Defaults.Gates), evidence.Gate.ReadsTree) &&
+	if j.Kind == FromList && !slices.ContainsFunc(slices.Concat(j.Spec.Gates, j.Spec.Defaults.Gates), evidence.Gate.Decides) &&
 		!slices.ContainsFunc(slices.Collect(j.Gates()), evidence.Gate.RunsCommand) || err != nil && j.Kind != FromSpec {
 		return errors.New("nothing could decide the result: no test command was found in this repository, " +
 			"and no final gate in a committed omk.yaml. Name a check with --gate, such as --gate 'make test'")

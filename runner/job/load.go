@@ -186,7 +186,7 @@ func (j *Job) readForVerify(file string, project Project) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(j.Spec.Gates, evidence.Gate.ReadsTree) {
+	if !slices.ContainsFunc(j.Spec.Gates, evidence.Gate.Decides) {
 		j.Spec.Gates, _ = j.FinalGates(j.Spec.Tasks)
 	}
 	j.Spec.Tasks = nil
@@ -195,10 +195,8 @@ func (j *Job) readForVerify(file string, project Project) error {
 
 // complete gives a job with no check of its own the repository's test command.
 func (j *Job) complete(base fs.FS, project detect.Project) {
-	if !slices.ContainsFunc(j.Spec.Gates, evidence.Gate.ReadsTree) {
-		if project.Test != "" {
-			j.Spec.Gates = append(j.Spec.Gates, project.Gate())
-		}
+	if !slices.ContainsFunc(j.Spec.Gates, evidence.Gate.Decides) {
+		j.Spec.Gates = append(j.Spec.Gates, project.Gates()...)
 	}
 	j.NewProject = j.Kind != Verify && slices.ContainsFunc(j.Spec.Gates, func(gate evidence.Gate) bool {
 		return gate.RunsCommand() && protect.NeedsManifest(base, gate.Command)
@@ -212,7 +210,9 @@ func (j *Job) complete(base fs.FS, project detect.Project) {
 func (j *Job) SetupOf(project detect.Project) []string {
 	var commands []string
 	for _, gate := range j.Spec.Gates {
-		commands = append(commands, gate.Command)
+		if gate.Decides() {
+			commands = append(commands, gate.Command)
+		}
 	}
 	return project.SetupFor(commands)
 }

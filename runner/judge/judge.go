@@ -83,6 +83,8 @@ func (j *Judge) Rule(ctx context.Context, c Case) (Ruling, error) {
 	case c.NeedsChange && !evidence.HasWork(h.changes, c.locksAreLitter):
 		h.Gates = []evidence.Gate{{Type: evidence.DiffNonempty}}
 	}
+	paths := record.Paths(h.changes)
+	h.Gates = slices.DeleteFunc(slices.Clone(h.Gates), func(g evidence.Gate) bool { return !g.AppliesTo(paths) })
 	// A reviewer can only veto, so none is paid for a change that has already failed.
 	reviews := slices.DeleteFunc(slices.Clone(h.Gates), func(g evidence.Gate) bool { return g.Type != evidence.Review })
 	checks := slices.DeleteFunc(slices.Clone(h.Gates), func(g evidence.Gate) bool { return g.Type == evidence.Review })

@@ -96,13 +96,13 @@ func (r *Result) detect(top string, options Options) ([]byte, error) {
 	return r.spec()
 }
 
-// GatesFor returns a gate for each command, or else one for the project's own tests, if it has any.
+// GatesFor returns a gate for each command, or else those of the project's own tests.
 func GatesFor(project detect.Project, commands []string) (gates []evidence.Gate) {
 	for _, command := range commands {
 		gates = append(gates, evidence.Gate{Type: evidence.CommandPass, Command: command})
 	}
-	if len(gates) == 0 && project.Test != "" {
-		gates = append(gates, project.Gate())
+	if len(gates) == 0 {
+		return project.Gates()
 	}
 	return gates
 }
@@ -138,6 +138,9 @@ func (r *Result) String() string {
 	}
 	for _, gate := range r.Gates {
 		fmt.Fprintln(&text, "  gate: ", gate.Command)
+		if len(gate.WhenChanged) > 0 {
+			fmt.Fprintln(&text, "         on a change to", strings.Join(gate.WhenChanged, " "))
+		}
 	}
 	fmt.Fprintf(&text, "\nNext, from the top of the repository:\n  %s\n", strings.Join(r.Next, "\n  "))
 	return text.String()

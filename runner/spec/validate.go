@@ -24,7 +24,7 @@ func policies() []string { return []string{string(Block), string(Abort), string(
 
 // RequireTreeGate refuses a job whose verdict would rest on nothing but a worker's activity and words.
 func (s *Spec) RequireTreeGate() error {
-	checks := func(gates []evidence.Gate) bool { return slices.ContainsFunc(gates, evidence.Gate.ReadsTree) }
+	checks := func(gates []evidence.Gate) bool { return slices.ContainsFunc(gates, evidence.Gate.Decides) }
 	if checks(s.Gates) || slices.ContainsFunc(s.Tasks, func(t Task) bool { return !t.Done && checks(t.Gates) }) {
 		return nil
 	}
