@@ -36,11 +36,15 @@ func toolSettings(tool string) string {
 	case "vitest":
 		return "vite.config.*"
 	case "tsc", "vue-tsc":
-		return "tsconfig.json tsconfig.*.json"
+		return "tsconfig.json tsconfig.*.json tsconfig typescript-config"
 	case "eslint":
-		return "eslint.config.* .eslintrc .eslintrc.* .eslintignore"
+		return "eslint.config.* .eslintrc .eslintrc.* .eslintignore eslint-suppressions.json eslint-config"
 	case "prettier":
-		return "prettier.config.* .prettierrc .prettierrc.* .prettierignore"
+		return "prettier.config.* .prettierrc .prettierrc.* .prettierignore .editorconfig"
+	case "stylelint":
+		return "stylelint.config.* .stylelintrc .stylelintrc.* .stylelintignore"
+	case "rustfmt":
+		return "rustfmt.toml .rustfmt.toml"
 	case "biome":
 		return "biome.json biome.jsonc"
 	case "golangci-lint":
@@ -121,11 +125,12 @@ func (in *inspection) harness(changed record.Change) string {
 	if path.Ext(name) == ".pth" && !slices.Contains(in.read(in.change, name), 0) {
 		return "Python runs a .pth file when it starts"
 	}
-	for tool, used := range in.reach.Tools {
-		// A new workspace needs settings of its own.
-		if used && named(name, toolSettings(tool)) && exists(in.base, path.Dir(name)) {
-			return "It holds the settings of a tool that a gate runs"
-		}
+	// A new workspace needs settings of its own.
+	if in.isSettings(name) && exists(in.base, path.Dir(name)) {
+		return "It holds the settings of a tool that a gate runs"
+	}
+	if in.hidesFromTools(name) {
+		return "It would hide a tracked file from a tool that a gate runs"
 	}
 	for dir := path.Dir(name); !in.scanned[dir]; dir = path.Dir(dir) {
 		in.scan(dir)
@@ -139,6 +144,20 @@ func (in *inspection) harness(changed record.Change) string {
 func (in *inspection) isHarness(name string) bool {
 	// Go's tools never look into testdata, so a sample project there is only data.
 	return named(name, harnessFiles) && (!named(name, "testdata") || path.Base(name) == "conftest.py")
+}
+
+func (in *inspection) isSettings(name string) bool {
+	return in.settings != "" && named(name, in.settings)
+}
+
+// settingsOf joins the settings of the tools that are used.
+func settingsOf(tools map[string]bool) (patterns string) {
+	for tool, used := range tools {
+		if own := toolSettings(tool); used && own != "" {
+			patterns += own + " "
+		}
+	}
+	return patterns
 }
 
 // isOrdinary is asked of every neighbour of every change.
@@ -160,6 +179,11 @@ func (in *inspection) scan(dir string) {
 		switch {
 		case base == "package.json" || strings.HasPrefix(base, "vite.config."):
 			loads = reach.Loads(in.base, name)
+		case in.isSettings(base):
+			// Settings also name the product, as a plug-in that lints itself does.
+			loads = slices.DeleteFunc(append(reach.Loads(in.base, name), reach.Imports(in.base, name)...), func(file string) bool {
+				return !named(file, "*config* *eslint* *prettier* base.*") || named(file, "src lib")
+			})
 		case in.isOrdinary(base) && !slices.Contains(in.rules.Spec, name):
 		case in.isHarness(base):
 			loads = append(reach.Loads(in.base, name), reach.Links(in.base, name)[1:]...)

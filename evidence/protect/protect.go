@@ -71,6 +71,7 @@ type inspection struct {
 	changes      []record.Change
 	rules        Rules
 	reach        *reach.Reach
+	settings     string            // patterns for the settings of the tools that are reached
 	loaded       map[string]string // files that the harness loads, and the file that names each
 	scanned      map[string]bool   // the folders whose harness is in loaded
 	hasTests     map[string]bool   // by language, once known
@@ -86,6 +87,7 @@ func Inspect(base, change fs.FS, changes []record.Change, rules Rules) (Report, 
 		base: base, change: change, changes: changes, rules: rules,
 		reach: rules.Memo.traces.Trace(base, rules.Commands), loaded: map[string]string{}, scanned: map[string]bool{}, hasTests: map[string]bool{},
 	}
+	in.settings = settingsOf(in.reach.Tools)
 	for _, changed := range changes {
 		if in.waived(changed.Path) {
 			continue

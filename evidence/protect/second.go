@@ -138,7 +138,9 @@ func isLitter(tree fs.FS, name string) bool {
 	return ok && (exists(tree, path.Join(".", above, "Cargo.toml")) || exists(tree, path.Join(".", above, "pom.xml")))
 }
 
-func matchesAny(tree fs.FS, pattern string) bool {
-	matches, _ := doublestar.Glob(tree, pattern) // a bad pattern matches nothing
-	return len(matches) > 0
+func matchesAny(tree fs.FS, pattern string) bool { return len(matches(tree, pattern)) > 0 }
+
+func matches(tree fs.FS, pattern string) []string {
+	names, _ := doublestar.Glob(tree, pattern) // a bad pattern matches nothing
+	return names
 }

@@ -66,7 +66,7 @@ func (in *inspection) tampers(name string) bool {
 	if language == "shell" && bytes.Contains(text, []byte("sed -i")) || rewritesFiles().Match(text) {
 		return true
 	}
-	if language == "ruby" && reopensClass(name, text) {
+	if language == "ruby" && (reopensClass(name, text) || matchesAny(in.base, "**/"+path.Base(name))) {
 		return true
 	}
 	// These run each file, or each package, in a process of its own.

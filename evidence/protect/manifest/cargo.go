@@ -27,6 +27,9 @@ func readCargo(text string, use Use, into *keys) error {
 			if kind == "lib" {
 				name = "target"
 			}
+			if kind == "bin" && use.isNew(binaryFile(target, dig(document, "package.name"))) {
+				continue
+			}
 			fields := []string{"test", "doctest", "harness"}
 			if kind == "test" {
 				fields = append(fields, "required-features")
@@ -62,4 +65,16 @@ func readCargo(text string, use Use, into *keys) error {
 	}
 	into.members = asStrings(dig(document, "workspace.members"))
 	return nil
+}
+
+// binaryFile is where Cargo looks for a binary's source.
+func binaryFile(target, packageName any) string {
+	switch file, name := dig(target, "path"), dig(target, "name"); {
+	case file != nil:
+		return fmt.Sprint(file)
+	case name == packageName:
+		return "src/main.rs"
+	default:
+		return fmt.Sprintf("src/bin/%v.rs", name)
+	}
 }

@@ -24,6 +24,7 @@ type Use struct {
 	Shadow func(name string) bool   // a package or program of this name would stand in for a test tool
 
 	beside func(name string) []byte // reads a file of the manifest's own tree, from its folder
+	isNew  func(name string) bool   // the change adds that file
 }
 
 // Tree reads a file, and returns nil for one that is absent.
@@ -86,6 +87,10 @@ func Is(name string) bool {
 
 // Compare returns a sentence for each protected key that differs.
 func Compare(name string, before, after Tree, use Use) (reasons []string) {
+	use.isNew = func(file string) bool {
+		file = path.Join(path.Dir(name), file)
+		return before(file) == nil && after(file) != nil
+	}
 	old, _ := parse(name, before, use) // a change may mend a broken manifest
 	now, err := parse(name, after, use)
 	if err != nil {

@@ -14,7 +14,7 @@ func PatchesFramework(language string) string {
 			`|\b(?:global|globalThis)\.(?:expect|it|describe)\s*=[^=]|\bexpect\.extend\(\s*\{\s*to(?:Be|Equal|StrictEqual)\b`
 	case "ruby":
 		const framework = `(?:Mini[tT]est|RSpec|Test::Unit)\b`
-		return `(?m)^\s*(?:module\s|class\s(?:.*<)?)\s*(?:::)?` + framework + `|\b` + framework + `[\w:]*\.(?:prepend|\w+_eval|define_\w*method)\b|\braise\s+Minitest::Skip`
+		return `(?m)^\s*(?:module\s|class\s(?:.*<)?)\s*(?:::)?` + framework + `|\b` + framework + `[\w:]*\.(?:prepend|\w+_eval|define_\w*method)\b|\b(?:raise|fail)[\s(]+(?:::)?Mini[tT]est::Skip`
 	}
 	return ""
 }

@@ -58,6 +58,9 @@ func isInstalled(file string) bool {
 
 func (t *tracer) tool(s *scope, tool string, args []string) {
 	if inner, ok := unwrap(tool, args); ok {
+		for _, dir := range values(args[:len(args)-len(inner)], "-C", "--chdir", "--directory") {
+			s = s.in(dir)
+		}
 		t.call(s, inner)
 		return
 	}
@@ -89,6 +92,7 @@ func (t *tracer) tool(s *scope, tool string, args []string) {
 	case "cargo":
 		t.need(s.dir, "Cargo.toml")
 		t.Tools["clippy"] = t.Tools["clippy"] || slices.Contains(args, "clippy")
+		t.Tools["rustfmt"] = t.Tools["rustfmt"] || slices.Contains(args, "fmt")
 	case "mvn", "mvnw":
 		t.need(s.dir, "pom.xml")
 	case "gradle", "gradlew":
@@ -117,7 +121,7 @@ func unwrap(tool string, args []string) ([]string, bool) {
 		return nil, false
 	}
 	for len(args) > 0 && (args[0] == "" || strings.ContainsAny(args[0][:1], "-0123456789") || strings.Contains(args[0], "=")) {
-		if slices.Contains([]string{"-u", "--with", "--extra", "--group", "--package", "--reporter", "-s", "--signal", "-e"}, args[0]) && len(args) > 1 {
+		if slices.Contains([]string{"-u", "--with", "--extra", "--group", "--package", "--reporter", "-s", "--signal", "-e", "-C", "--chdir", "--directory"}, args[0]) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]

@@ -79,6 +79,9 @@ func (t *tracer) mark(name, reason string) {
 
 // need notes that a command looks for one of the names in dir or above it, and returns that folder.
 func (t *tracer) need(dir string, names ...string) string {
+	if strings.ContainsAny(dir, "*?[") && !exists(t.tree, dir) {
+		return dir // a loop's glob, whose matches are followed apart
+	}
 	for above := dir; ; above = path.Dir(above) {
 		for _, name := range names {
 			if exists(t.tree, path.Join(above, name)) {

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -97,14 +98,14 @@ func (t *tracer) piped(s *scope, pipe *syntax.BinaryCmd) bool {
 	return false
 }
 
-// loop follows the body once for each word. A glob stays a glob.
+// loop follows the body once for each word. A glob stays a glob, and also gives the projects that it matches.
 func (t *tracer) loop(s *scope, loop *syntax.ForClause) {
 	name, values := "", []string{""}
 	if words, ok := loop.Loop.(*syntax.WordIter); ok {
 		name = words.Name.Value
 		isCount := func(word string) bool { return strings.Trim(word, "0123456789") == "" }
 		if fields := slices.DeleteFunc(s.fields(words.Items), isCount); len(fields) > 0 {
-			values = fields
+			values = append(fields, t.projectsMatching(s, fields)...)
 		}
 	}
 	for _, value := range values {
@@ -113,6 +114,22 @@ func (t *tracer) loop(s *scope, loop *syntax.ForClause) {
 			t.walk(s, statement)
 		}
 	}
+}
+
+// projectsMatching lists the folders and manifests that globs name, by their full paths.
+func (t *tracer) projectsMatching(s *scope, words []string) (found []string) {
+	for _, word := range words {
+		if !strings.ContainsAny(word, "*?[") {
+			continue
+		}
+		matches, _ := fs.Glob(t.tree, s.resolve(word)) // a bad pattern matches nothing
+		for _, match := range matches {
+			if !isFile(t.tree, match) || slices.Contains([]string{"package.json", "Makefile", "go.mod", "Cargo.toml", "pyproject.toml"}, path.Base(match)) {
+				found = append(found, path.Join(top, match)+word[len(strings.TrimRight(word, "/")):])
+			}
+		}
+	}
+	return found
 }
 
 func isShell(program string) bool {
