@@ -37,11 +37,13 @@ func (c *Crew) runKimi(ctx context.Context, job Job) (string, error) {
 	}, proc.Command{Env: job.Env, Stdout: transcript, Stderr: stderr, Timeout: job.Timeout, Grace: grace})
 
 	stopped := session.Close()
-	switch trouble := session.Trouble(); {
+	switch trouble, stall := session.Trouble(), session.Stall(job.Timeout/4); {
 	case err != nil:
 		err = fmt.Errorf("run Kimi: %w", err)
 	case stopped != nil:
 		err = stopped
+	case exit.TimedOut && stall != nil:
+		err = stall
 	case exit.Code != 0 && !exit.TimedOut && trouble != "":
 		err = record.Failuref(record.ClassProvider, "%s", trouble)
 	default:

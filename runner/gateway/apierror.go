@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"omk-ci/evidence/plain"
+	"omk-ci/evidence/record"
 )
 
 const maxError = 64 << 10
@@ -41,6 +42,10 @@ func (e apiError) isQuota() bool {
 	// TPD is the platform's limit of tokens a day, which no run can wait out.
 	return e.Type == "exceeded_current_quota_error" || e.Type == "insufficient_quota" ||
 		e.says("usage limit", "insufficient balance", "tpd rate limit")
+}
+
+func (e apiError) quotaFailure(status int) *record.Failure {
+	return record.Failuref(record.ClassQuota, "the account's quota is spent (%s); top it up, or wait until it renews", e.describe(status))
 }
 
 // isConcurrencyLimit spots the subscription's rate limit that comes with status 403.

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"net/http"
@@ -19,6 +20,7 @@ type retries struct {
 	provider *provider
 	patience patience
 	since    time.Time // the first failure
+	last     string    // what the latest was
 }
 
 func (r *retries) client() *retryablehttp.Client {
@@ -37,6 +39,7 @@ func (r *retries) check(ctx context.Context, response *http.Response, err error)
 		if again, err := retryablehttp.DefaultRetryPolicy(ctx, response, err); !again {
 			return false, err
 		}
+		r.last = "no connection"
 	} else {
 		if response.StatusCode == http.StatusOK {
 			return false, nil
@@ -46,6 +49,7 @@ func (r *retries) check(ctx context.Context, response *http.Response, err error)
 		if problem.isQuota() || !limited && !isTransient(response.StatusCode) {
 			return false, nil
 		}
+		r.last = fmt.Sprintf("HTTP %d", response.StatusCode)
 	}
 	// A rate limit extends the patience for good, so that alternating trouble still comes to an end.
 	if r.since.IsZero() {
@@ -63,6 +67,16 @@ func (r *retries) wait(_, _ time.Duration, try int, response *http.Response) tim
 	wait = min(max(wait, r.patience.first), r.patience.longest)
 	r.provider.pause.extend(wait)
 	return wait + rand.N(wait/8+1) // spread out, or they would all come back at once
+}
+
+// stallError ends a request that was given up while the provider kept failing.
+type stallError struct {
+	length time.Duration
+	last   string
+}
+
+func (e *stallError) Error() string {
+	return fmt.Sprintf("the model kept failing (%s) for %s, until the worker's time was up; try again later", e.last, e.length.Round(time.Second))
 }
 
 // pause is a transport that sends nothing while the provider is to be left alone.

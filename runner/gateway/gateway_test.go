@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -46,6 +48,39 @@ func TestAReplyStreamsAndCloseDoesNotWaitForItsEnd(t *testing.T) {
 	if !strings.Contains(session.Trouble(), "breaking off") {
 		t.Errorf("the trouble is %q", session.Trouble())
 	}
+}
+
+func TestTimeThatRunsOutInAWaitIsTheProvidersFault(t *testing.T) {
+	asked := make(chan struct{})
+	session := open(t, before(t, func(n int32, w http.ResponseWriter, _ *http.Request) {
+		if w.WriteHeader(http.StatusTooManyRequests); n == 3 {
+			close(asked)
+		}
+	}), Attempt{})
+	var worker sync.WaitGroup
+	worker.Go(func() { session.exchange(session.life, httptest.NewRecorder(), []byte("{}"), nil) })
+	<-asked
+	must(t, session.Close())
+	worker.Wait()
+	wantFailure(t, session.Stall(0), record.ClassProvider, "HTTP 429")
+	must(t, session.Stall(time.Hour))
+}
+
+func TestAQuotaErrorInAStreamStopsTheAttempt(t *testing.T) {
+	session := open(t, before(t, func(_ int32, w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `data: {"error":{"message":"insufficient balance"}}`+"\n\n")
+	}), Attempt{})
+	ask(t, session)
+	wantFailure(t, session.Close(), record.ClassQuota, "insufficient balance")
+}
+
+func TestTheBudgetHoldsWithNoUsageFromTheProvider(t *testing.T) {
+	session := open(t, before(t, func(_ int32, w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.SplitAfter(doneStream, "\n\n")[0])
+	}), Attempt{Budget: NewBudget(100, 0, nil, record.Usage{})})
+	ask(t, session, strings.Repeat("word", 100))
+	ask(t, session)
+	wantFailure(t, session.Close(), record.ClassBudget, "108 used")
 }
 
 func TestProviderFailuresAreClassified(t *testing.T) {

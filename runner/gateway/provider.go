@@ -81,6 +81,9 @@ func (p *provider) answer(ctx context.Context, body []byte, header http.Header) 
 		if response != nil {
 			response.Body.Close()
 		}
+		if ctx.Err() != nil && !retries.since.IsZero() {
+			return nil, &stallError{time.Since(retries.since), retries.last}
+		}
 		if failed, ok := errors.AsType[*url.Error](err); ok {
 			err = failed.Err
 		}
@@ -103,7 +106,7 @@ func (p *provider) classify(response *http.Response) *record.Failure {
 	problem.Message = p.redactor.String(problem.Message) // before it is cut short, perhaps in the middle of the key
 	switch {
 	case problem.isQuota() || status == http.StatusPaymentRequired:
-		return record.Failuref(record.ClassQuota, "the account's quota is spent (%s); top it up, or wait until it renews", problem.describe(status))
+		return problem.quotaFailure(status)
 	case problem.isContextLimit():
 		return nil
 	case isTransient(status) || problem.isConcurrencyLimit():

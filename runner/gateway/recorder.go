@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/redact"
@@ -41,6 +42,8 @@ func (o outcome) trouble() string {
 		return "the model refused the request (" + o.Error.describe(o.Status) + ")"
 	case o.Reply == nil:
 		return ""
+	case o.Reply.Error != nil:
+		return "the model's reply ended in an error (" + o.Reply.Error.describe(http.StatusOK) + ")"
 	case o.Reply.Finish == "":
 		return "the model's replies keep breaking off"
 	case o.Reply.Finish == "content_filter":

@@ -22,6 +22,7 @@ type reply struct {
 	Calls     []call       `json:"calls,omitempty"`
 	Finish    string       `json:"finish,omitempty"`
 	Usage     record.Usage `json:"usage,omitzero"`
+	Error     *apiError    `json:"error,omitempty"` // sent in the stream, after the status had gone out
 }
 
 type call struct {
@@ -34,6 +35,7 @@ type call struct {
 type chunk struct {
 	Choices []choice   `json:"choices"`
 	Usage   *wireUsage `json:"usage,omitempty"`
+	Error   *apiError  `json:"error,omitempty"`
 }
 
 type choice struct {
@@ -110,6 +112,7 @@ func (f *replyFold) add(data []byte) {
 	var event chunk
 	_ = json.Unmarshal(data, &event) // a field of an unknown shape must not hide the usage beside it
 	usage := event.Usage
+	f.Error = cmp.Or(event.Error, f.Error)
 	for _, choice := range event.Choices {
 		usage = cmp.Or(usage, choice.Usage)
 		f.Finish = cmp.Or(choice.Finish, f.Finish)
@@ -139,6 +142,15 @@ func (f *replyFold) result() reply {
 		f.Calls = append(f.Calls, call{ID: folded.id, Name: folded.name, Arguments: folded.arguments.String()})
 	}
 	return f.reply
+}
+
+// guessUsage stands in where an endpoint reports none, at four bytes a token.
+func (r reply) guessUsage(request []byte) record.Usage {
+	size := len(r.Text) + len(r.Reasoning)
+	for _, c := range r.Calls {
+		size += len(c.Arguments)
+	}
+	return record.Usage{Input: int64(len(request) / 4), Output: int64(size / 4)}
 }
 
 // response streams the reply as a provider would.

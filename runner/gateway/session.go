@@ -3,9 +3,11 @@ package gateway
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"sync"
+	"time"
 
 	"omk-ci/evidence/record"
 )
@@ -39,6 +41,7 @@ type Session struct {
 	recorder recorder
 	failure  *record.Failure
 	trouble  string
+	stall    *stallError
 }
 
 // Close revokes the token. It returns the failure with which the gateway stopped the attempt, if it did.
@@ -59,6 +62,16 @@ func (s *Session) Trouble() string {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	return s.trouble
+}
+
+// Stall is a failure of class provider if the attempt ended after at least this long of waiting out the provider's errors.
+func (s *Session) Stall(least time.Duration) error {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if s.stall == nil || s.stall.length < least {
+		return nil
+	}
+	return record.Failuref(record.ClassProvider, "%v", s.stall)
 }
 
 func (s *Session) serve(w http.ResponseWriter, r *http.Request) {
@@ -86,9 +99,11 @@ func (s *Session) exchange(ctx context.Context, w http.ResponseWriter, request [
 		return false
 	}
 	var result outcome
+	s.stall = nil
 	response, err := s.ask(ctx, request, header)
 	switch {
 	case err != nil && ctx.Err() != nil:
+		s.stall, _ = errors.AsType[*stallError](err)
 		return true
 	case err != nil:
 		s.stop(err)
@@ -96,7 +111,7 @@ func (s *Session) exchange(ctx context.Context, w http.ResponseWriter, request [
 		result.Failure = s.failure
 	default:
 		defer response.Body.Close()
-		result, broken = s.relay(w, response)
+		result, broken = s.relay(w, request, response)
 	}
 	s.trouble = result.trouble()
 	if err := s.recorder.add(request, result); err != nil {
@@ -123,7 +138,7 @@ func (s *Session) refuse(w http.ResponseWriter) {
 }
 
 // relay passes a reply on as it arrives, and meters it.
-func (s *Session) relay(w http.ResponseWriter, response *http.Response) (result outcome, broken bool) {
+func (s *Session) relay(w http.ResponseWriter, request []byte, response *http.Response) (result outcome, broken bool) {
 	if response.StatusCode != http.StatusOK {
 		// Kimi mends some of these itself, such as a context that has grown too long.
 		problem := peekError(response)
@@ -138,8 +153,17 @@ func (s *Session) relay(w http.ResponseWriter, response *http.Response) (result 
 		if s.attempt.OnUsage != nil {
 			s.attempt.OnUsage(answer.Usage)
 		}
+	} else if answer.Finish != "" {
+		s.attempt.Budget.spend(answer.guessUsage(request))
 	}
-	return outcome{Reply: &answer}, err != nil
+	if problem := answer.Error; problem != nil {
+		if problem.Message = s.gateway.redactor.String(problem.Message); problem.isQuota() {
+			s.stop(problem.quotaFailure(response.StatusCode))
+			result.Failure = s.failure
+		}
+	}
+	result.Reply = &answer
+	return result, err != nil
 }
 
 type flusher struct{ client http.ResponseWriter }
