@@ -23,7 +23,7 @@ var (
 	fencePattern   = lazy("^(?:(`{3,})[^`]*$|(~{3,}))")
 
 	// A box that is misspelt, or that stands where no task can. [P] and links such as [x](url) are neither.
-	nearBoxPattern = lazy(`^(?:[-*+•–—#>|\\\t\p{Zs}\p{Cf}]|\d+[.)])*(?:[\[［]` + space + `*(?:[xX~/?!>*oOvV-]|[^\x00-\x7f]\x{FE0F}?)?` + space + `*\\?[\]］](?:[^(\[:]|$)|[☐☑☒□])|\|\s*\[[ xX]\]\s*\|`)
+	nearBoxPattern = lazy(`^(?:[-*+•–—#>|\\\x60\t\p{Zs}\p{Cf}]|(?:\d+|[a-z])[.)])*(?:[\[［]` + space + `*(?:[xX~/?!>*_.oOvV-]|[^\x00-\x7f]\x{FE0F}?)?` + space + `*\\?[\]］](?:[^(\[:]|$)|[☐☑☒□])|\|\s*\[[ xX]\]\s*\|`)
 
 	// The marks between a task's id and its words, or after the words.
 	tagsPattern     = lazy(`^\S*(?:[\s*:.]*(?:\[[^\]]*\]|\(P\)))+|(?:\s*(?:\[[^\]]*\]|\(P\)))+$`)

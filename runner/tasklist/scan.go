@@ -46,9 +46,10 @@ type page struct {
 
 // block is fenced code or an HTML comment.
 type block struct {
-	line  int
-	close string // the fence, or the end of a comment
-	lines []string
+	line   int
+	indent int
+	close  string // the fence, or the end of a comment
+	lines  []string
 }
 
 // stray is a line that starts with an id but is not a box. It matters only if no box has that id.
@@ -127,10 +128,10 @@ func (s *scanner) read(indent int, text string) {
 	}
 	switch fence := fencePattern().FindStringSubmatch(text[len(marker):]); {
 	case fence != nil:
-		s.openBlock(cmp.Or(fence[1], fence[2]))
+		s.openBlock(indent, cmp.Or(fence[1], fence[2]))
 		s.keep(indent, text, true)
 	case strings.HasPrefix(text, "<!--"):
-		s.openBlock(commentEnd)
+		s.openBlock(0, commentEnd)
 		s.readBlock(indent, text)
 	case heading != nil && len(s.items) == 0:
 		s.addSection(len(heading[1]), heading[2])
@@ -193,8 +194,8 @@ func (s *scanner) keep(indent int, text string, code bool) {
 	}
 }
 
-func (s *scanner) openBlock(end string) {
-	s.block = &block{line: s.line, close: end}
+func (s *scanner) openBlock(indent int, end string) {
+	s.block = &block{line: s.line, indent: indent, close: end}
 	s.blocks = append(s.blocks, s.block)
 }
 
@@ -202,6 +203,9 @@ func (s *scanner) readBlock(indent int, text string) {
 	if marker := itemPattern().FindString(text); marker != "" {
 		if parts := boxPattern().FindStringSubmatch(text[len(marker):]); parts != nil {
 			s.strays = append(s.strays, stray{s.line, idOf(parts[3]), "is inside fenced code or a comment"})
+			if indent < s.block.indent {
+				s.warn(s.line, "%q is no task, for the fence of line %d is still open: close it with %s", text, s.block.line, s.block.close)
+			}
 		}
 	}
 	end := s.block.close

@@ -58,13 +58,15 @@ func checkOutlines(t *testing.T, cases map[string]outlineCase) {
 
 func TestWhatIsATask(t *testing.T) {
 	checkOutlines(t, map[string]outlineCase{
-		"markers":          {"* [~] a\n+ [-] b\n1. [ ]* c\n2)\t[X]\u00a0d", "task-1 task-2<task-1 task-3<task-2 task-4+<task-3", ""},
-		"ids":              {"- [ ] **T-01** a\n- [ ] T2a: b\n- [ ] T2a.1 c\n- [ ] 7.9* d\n- [ ] 8. e", "T-01 T2a<T-01 T2a.1<T2a 7.9<T2a.1 8<7.9", ""},
-		"repeated ids":     {"- [ ] T1a a\n- [ ] T1A b\n- [ ] T1a c", "T1a T1A-2<T1a T1a-3<T1A-2", ""},
-		"groups":           {"- [x] 1. a\n- [ ] 1.1 b\n- [ ] 2. c\n  - note\n    - [ ] d", "1.1 task-2<1.1", ""},
-		"checklist":        {"- [ ] T1 a\n- [ ] T2 b\n## Done?\n- [ ] 2 files\n  - [ ] T9 c", "T1 T2<T1", "tasks.md:4: the 2 boxes"},
-		"code and comment": {"- [ ] T1 a\n  ````\n  ```\n  - [ ] T1 b\n  ````\n<!-- x\n- [ ] T3 c\n-->\n<details>\n- [ ] T4 d", "T1 T4<T1", ":7: T3 is inside"},
-		"open fence":       {"- [ ] a\n~~~\n- [ ] b", "task-1", ":2: this block is never closed"},
+		"markers":                    {"* [~] a\n+ [-] b\n1. [ ]* c\n2)\t[X]\u00a0d", "task-1 task-2<task-1 task-3<task-2 task-4+<task-3", ""},
+		"ids":                        {"- [ ] **T-01** a\n- [ ] T2a: b\n- [ ] T2a.1 c\n- [ ] 7.9* d\n- [ ] 8. e", "T-01 T2a<T-01 T2a.1<T2a 7.9<T2a.1 8<7.9", ""},
+		"repeated ids":               {"- [ ] T1a a\n- [ ] T1A b\n- [ ] T1a c", "T1a T1A-2<T1a T1a-3<T1A-2", ""},
+		"groups":                     {"- [x] 1. a\n- [ ] 1.1 b\n- [ ] 2. c\n  - note\n    - [ ] d", "1.1 task-2<1.1", ""},
+		"checklist":                  {"- [ ] T1 a\n- [ ] T2 b\n## Done?\n- [ ] 2 files\n  - [ ] T9 c", "T1 T2<T1", "tasks.md:4: the 2 boxes"},
+		"code and comment":           {"- [ ] T1 a\n  ````\n  ```\n  - [ ] T1 b\n  ````\n<!-- x\n- [ ] T3 c\n-->\n<details>\n- [ ] T4 d", "T1 T4<T1", ":7: T3 is inside"},
+		"open fence":                 {"- [ ] a\n~~~\n- [ ] b", "task-1", ":2: this block is never closed"},
+		"fence left open in an item": {"- [ ] a\n  ```\n- [ ] b\n  ```\n- [ ] c", "task-1 task-2<task-1", ":3:"},
+		"more near misses":           {"- [ ] a\n- `[ ]` b\n- [_] c\na. [ ] d", "task-1", ":2:|:3:|:4:"},
 		"near misses": {
 			"- [ ] T1 a\n- [] b\n-[ ] c\n- [ ]d\n- [✓] e\n### [ ] f\n> - [ ] g\n| h | [ ] |\n- T2 i\n- [ ]\n- [P] note\n- [x](url)\n- T1 is first\n\x1b[32m- [ ] j\n\u200b- [ ] k",
 			"T1", ":2:|:3:|:4:|:5:|:6:|:7:|:8:|:9: T2 has no box|:10:|:14:|:15:",
