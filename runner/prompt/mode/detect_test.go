@@ -25,7 +25,7 @@ func TestDetect(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"ultrawork": {
 			"ulw", "do it, ULTRAWORK.", "ulw-plan", "ulw ultrawork ulw", "a.hpp ulw", "/ulw fix it", "/src/a.go ulw",
-			"/mythic ulw fix it", "a stray ` and ulw", "```\nunclosed ulw", "`x` ulw `y`", "<system-reminder> unclosed ulw",
+			"/mythic ulw fix it", "a stray ` and ulw", "    ulw", "- an item\n\n    ulw", "```\nunclosed ulw", "`x` ulw `y`", "<system-reminder> unclosed ulw",
 			"<systemd>ulw</system>", "请ulw修复",
 		},
 		"team":                {"team mode", "Team-Mode", "team_mode", "teammode", "team\nmode", "/team go", "/mythic team go"},
@@ -37,7 +37,7 @@ func TestDetect(t *testing.T) {
 			"", "ultraworker", "ulw_x", "xulw", "team", "steam mode", "team  mode", "team`x`mode", "buffer.hpp", "refactor", "/mythic",
 			"`ulw`", "``a ` ulw``", "```ulw```", "```go\nulw\n```", "~~~\nulw\n~~~", "````\n```\nulw\n```\n````", "```\r\nulw\r\n```\r\n",
 			"<system-reminder>ulw</system-reminder>", "<SYSTEM_REMINDER>\nulw\n</SYSTEM_REMINDER>",
-			`<hook_result hook_event="x">ulw</hook_result>`, "<tool_result>ulw</tool_result>", "/fix ulw",
+			`<hook_result hook_event="x">ulw</hook_result>`, "<tool_result>ulw</tool_result>", "/fix ulw", "Fix:\n\n    ulw := 1\n\n\tf(ulw)",
 			"[SYSTEM DIRECTIVE: OH-MY-OPENCODE - X] ulw", " ulw [SYSTEM DIRECTIVE: OH-MY-OPENCODE] hpp", Directive + " ulw",
 		},
 	} {

@@ -26,7 +26,7 @@ func prose(text string) string {
 	} {
 		text = withoutElements(text, tag)
 	}
-	text = withoutSpans(fence.Replace(text, gap+"\n"))
+	text = withoutSpans(withoutIndentedCode(fence.Replace(text, gap+"\n")))
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return ' '
@@ -66,6 +66,28 @@ func withoutElements(text, tag string) string {
 		text = after
 	}
 	return kept.String() + text
+}
+
+// withoutIndentedCode cuts out the lines that a blank line and four spaces set off from a paragraph. Below a list item they are prose.
+func withoutIndentedCode(text string) string {
+	var kept strings.Builder
+	belowParagraph, mayBeCode := false, false
+	for line := range strings.Lines(text) {
+		words := strings.Fields(line)
+		switch indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t"); {
+		case len(words) == 0:
+			mayBeCode = belowParagraph
+		case indented && mayBeCode:
+			line = gap + "\n"
+		case !unicode.IsSpace(rune(line[0])):
+			isItem := strings.Trim(words[0], "-*+0123456789.)") == ""
+			belowParagraph, mayBeCode = !isItem, false
+		default:
+			mayBeCode = false
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 // withoutSpans cuts out inline code: a run of backticks, up to the next run of the same length.
