@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"omk-ci/evidence/record"
@@ -25,7 +27,7 @@ type folder struct {
 }
 
 func defaultFolder(name string) string {
-	return filepath.Join(".omk", "batches", job.Slug(name)+time.Now().UTC().Format("-20060102-150405"))
+	return filepath.Join(".omk", "batches", job.Slug(name)+time.Now().UTC().Format("-20060102-150405-")+strings.ToLower(rand.Text()[:4]))
 }
 
 // openFolder claims the folder, and gives b the trials that earlier goes have ended there.
