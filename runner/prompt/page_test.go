@@ -102,3 +102,16 @@ func BenchmarkRender(b *testing.B) {
 		task.Render()
 	}
 }
+
+func TestLongFilesDoNotCrowdCodeOutOfAReview(t *testing.T) {
+	file := func(name, text string) string { return "diff --git a/" + name + " b/" + name + "\n" + text }
+	lock := strings.Repeat("+a line of a lock file\n", 20_000)
+	few := Review(ReviewRequest{Diff: file("a.lock", lock) + file("m.js", "+the code\n") + file("z.lock", lock)})
+	if !strings.Contains(few, "b/m.js\n+the code\n") || len(few) > maxDiff+2000 {
+		t.Errorf("a prompt of %d bytes lacks the code, or is too long", len(few))
+	}
+	many := Review(ReviewRequest{Diff: strings.Repeat(file("f", lock[:460]), 2000)})
+	if got := strings.Count(many, "b/f"); got != 2000 {
+		t.Errorf("%d of 2000 files are named", got)
+	}
+}
