@@ -4,10 +4,15 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"omk-ci/evidence"
+	"omk-ci/evidence/glob"
+	"omk-ci/evidence/protect"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/attempt"
 	"omk-ci/runner/job"
@@ -73,7 +78,25 @@ func (p *Planner) adopt(answer string) error {
 		return err
 	}
 	*p.Job.Spec, p.Job.Warnings = planned, planned.Warnings
-	return planned.CheckRoles(p.Job.Roles.Names())
+	return cmp.Or(planned.CheckRoles(p.Job.Roles.Names()), p.checkGates())
+}
+
+// checkGates refuses a gate of the planner's that no honest work could pass.
+func (p *Planner) checkGates() error {
+	base := p.Starter.Pool.Files(p.Starter.Pool.Base)
+	usersOwn := slices.Concat(p.given.Gates, p.given.Defaults.Gates)
+	for gate := range p.Job.Gates() {
+		if p.Job.NewProject || slices.ContainsFunc(usersOwn, func(own evidence.Gate) bool { return own.Command == gate.Command }) {
+			continue
+		}
+		for _, file := range protect.MissingCheckers(base, gate.Command) {
+			if !glob.Match(slices.Concat(p.given.MayChange, p.given.Defaults.MayChange), file) {
+				return fmt.Errorf("a gate runs %s, which does not exist, and no task may write a gate's own script: "+
+					"put the check in the gate's command, or in a test such as tests/test_NAME.sh", file)
+			}
+		}
+	}
+	return nil
 }
 
 // insist asks until an answer is accepted. ask writes the prompt, from the last answer and why it was refused.
