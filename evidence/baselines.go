@@ -35,12 +35,14 @@ type baseline struct {
 	err   error
 }
 
-// remember keeps the run of a changed tree, which may become a later base.
+// remember keeps the run of a changed tree, which may become a later base. A pass replaces a failure, which may have been cut short.
 func (b *Baselines) remember(key baselineKey, run testRun) {
 	if b != nil && key.tree != "" {
 		known := &baseline{ready: make(chan struct{}), run: run}
 		close(known.ready)
-		b.entries.LoadOrStore(key, known)
+		if _, had := b.entries.LoadOrStore(key, known); had && run.outcome.Passed {
+			b.entries.Store(key, known)
+		}
 	}
 }
 

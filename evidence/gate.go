@@ -50,6 +50,8 @@ type Subject struct {
 	Change  Side // with the change
 	Base    Side // before it
 	Changes []record.Change
+	// Earlier are more trees of the run whose tests must still run.
+	Earlier []Earlier
 	Summary string
 	// LocksAreLitter means that a new lock file alone is no work.
 	LocksAreLitter bool
@@ -61,6 +63,12 @@ type Subject struct {
 	Ask func(ctx context.Context, prompt string) (string, error)
 	// Log takes what the gate's command prints, in a form that people and workers can read.
 	Log io.Writer
+}
+
+// Earlier is a tree on the way to the change, and what has changed since.
+type Earlier struct {
+	Side
+	Changes []record.Change
 }
 
 // Side is a tree that a gate can read and run commands on.

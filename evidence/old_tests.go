@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"path"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"omk-ci/evidence/glob"
+	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/shell"
 )
@@ -17,10 +20,16 @@ const mayFindNone = "omk_may_find_none"
 
 // CheckOldTests is Check for a change whose tests were put back as the base had them. The gate may select or
 // count on tests that the change adds, so here it needs none: only the old ones that it does select must pass.
-func (g Gate) CheckOldTests(ctx context.Context, s Subject) (record.Outcome, error) {
+func (g Gate) CheckOldTests(ctx context.Context, s Subject, withNewTests fs.FS) (record.Outcome, error) {
 	g.MinTests = new(0)
 	ranNothing := false
 	g.Command = shell.Rewrite(g.Command, func(words []shell.Word) string {
+		if searchesNewTest(words, s, withNewTests) {
+			return "cat >/dev/null"
+		}
+		if call, selects := selectWithMaven(words); selects {
+			return call
+		}
 		call, empty := selectOldTests(words, s)
 		ranNothing = ranNothing || empty
 		return call
@@ -34,7 +43,36 @@ func (g Gate) CheckOldTests(ctx context.Context, s Subject) (record.Outcome, err
 	return g.Check(ctx, s)
 }
 
-// selectOldTests rewrites a call of Python's runners, which alone take a selection that matches no test for an error.
+// searchesNewTest is true for a grep that only a new test can satisfy: in the test's file, or by its name in a runner's output.
+func searchesNewTest(words []shell.Word, s Subject, withNewTests fs.FS) bool {
+	operands := slices.DeleteFunc(slices.Clone(words), func(word shell.Word) bool { return strings.HasPrefix(word.Text, "-") })
+	if len(operands) < 2 || !slices.Contains([]string{"grep", "egrep", "rg"}, operands[0].Text) {
+		return false
+	}
+	pattern, places := operands[1].Text, operands[2:]
+	if len(places) == 0 {
+		pattern = regexp.MustCompile(`\b[tT]est\w+`).FindString(pattern)
+	}
+	expression, err := regexp.Compile("(?m)" + pattern)
+	holds := func(tree fs.FS, name string) bool {
+		text, _ := fs.ReadFile(tree, name) // a file that is absent holds nothing
+		return bytes.Contains(text, []byte(pattern)) || err == nil && expression.Match(text)
+	}
+	return slices.ContainsFunc(record.Paths(s.Changes), func(name string) bool {
+		searched := len(places) == 0 || slices.ContainsFunc(places, func(place shell.Word) bool { return glob.Match([]string{place.Text}, name) })
+		return searched && testfile.Language(name) != "" && holds(withNewTests, name) && !holds(s.Change.Files, name)
+	})
+}
+
+// selectWithMaven lets -Dtest match nothing.
+func selectWithMaven(words []shell.Word) (call string, selects bool) {
+	for _, word := range words {
+		call, selects = call+word.Source+" ", selects || strings.HasPrefix(word.Text, "-Dtest=")
+	}
+	return call + "-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false", selects
+}
+
+// selectOldTests rewrites a call of Python's runners, which take a selection that matches no test for an error.
 // Excusing that error afterwards would also excuse whatever the command had yet to run.
 func selectOldTests(words []shell.Word, s Subject) (call string, empty bool) {
 	runner := slices.IndexFunc(words, func(word shell.Word) bool {

@@ -11,6 +11,8 @@ import (
 	"omk-ci/evidence/record"
 )
 
+const vetoed = "the reviewer vetoed the change"
+
 func review() kind { return kind{name: Review, optional: []string{"prompt"}, check: checkReview} }
 
 func checkReview(ctx context.Context, g Gate, s Subject) (record.Outcome, error) {
@@ -33,9 +35,9 @@ func ParseReview(answer string) record.Outcome {
 	var outcome record.Outcome
 	switch {
 	case !*verdict.Approve && len(verdict.Findings) == 0:
-		outcome = record.Failf("the reviewer vetoed the change")
+		outcome = record.Failf(vetoed)
 	case !*verdict.Approve:
-		outcome = record.Failf("the reviewer vetoed the change: %s", plain.Line(verdict.Findings[0], detailWidth))
+		outcome = record.Failf(vetoed+": %s", plain.Line(verdict.Findings[0], detailWidth))
 	case regexp.MustCompile(`"approve"\s*:\s*false`).MatchString(before):
 		outcome = record.Failf("the reviewer's answer holds both a veto and an approval")
 	case quotes(before):
@@ -45,6 +47,23 @@ func ParseReview(answer string) record.Outcome {
 	}
 	outcome.Findings = verdict.Findings
 	return outcome
+}
+
+// IsGarbledApproval is true for an answer that seems meant as an approval, but is not in the form of one.
+func IsGarbledApproval(answer string) bool {
+	_, _, found := cutVerdict(answer)
+	return !found && regexp.MustCompile(`approve\W+true`).MatchString(answer) && !regexp.MustCompile(`approve\W+false`).MatchString(answer)
+}
+
+// IsVeto tells a reviewer's refusal from an answer that could not be read.
+func IsVeto(result record.GateResult) bool {
+	return result.Type == Review && strings.HasPrefix(result.Detail, vetoed)
+}
+
+// ReviewAnswer writes an answer that gives the outcome again.
+func ReviewAnswer(outcome record.Outcome) string {
+	answer, _ := json.Marshal(map[string]any{"approve": outcome.Passed, "findings": append([]string{}, outcome.Findings...)}) // strings always encode
+	return string(answer)
 }
 
 // quotes reports whether what follows the text is part of a block quote, a diff, a comment or a

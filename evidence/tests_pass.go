@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"context"
-	"io"
 	"slices"
 
 	"omk-ci/evidence/protect"
@@ -15,30 +14,37 @@ func testsPass() kind {
 }
 
 func checkTestsPass(ctx context.Context, g Gate, s Subject) (record.Outcome, error) {
-	plan := g.recognise(s)
-	plan.Certain, plan.Indirect = true, plan.Indirect || !plan.Certain
-	return g.checkTests(ctx, s, plan)
+	return g.checkTests(ctx, s, g.testPlan(s))
+}
+
+// testPlan also reads the base, so that a change cannot free the command from running tests.
+func (g Gate) testPlan(s Subject) testrunner.Plan {
+	plan := testrunner.Recognise(g.Command, s.Change.Files)
+	if plan.Indirect && !plan.Certain && s.Base.Files != nil {
+		plan.Certain = testrunner.Recognise(g.Command, s.Base.Files).Certain
+	}
+	if g.Type == TestsPass {
+		plan.Certain, plan.Indirect = true, plan.Indirect || !plan.Certain
+	}
+	return plan
 }
 
 // checkTests runs the base only for a change that would otherwise pass, unless it warms the caches:
 // then it goes first, so that gates which start together do not each compile everything.
 func (g Gate) checkTests(ctx context.Context, s Subject, plan testrunner.Plan) (record.Outcome, error) {
-	baseline := func(round int) (testRun, error) {
-		return s.Baselines.get(ctx, g.baselineKey(s.Base, round), func() (testRun, error) {
-			return g.runTests(ctx, s.Base, plan, io.Discard)
-		})
-	}
 	if s.Base.Warms && plan.FillsBuildCache() && s.Base.ID != s.Change.ID {
-		_, _ = baseline(firstRun) // an error is not remembered, and comes again if it matters
+		_, _ = g.baseline(ctx, s, s.Base, plan, firstRun) // an error is not remembered, and comes again if it matters
 	}
 	after, err := g.runTests(ctx, s.Change, plan, s.Log)
-	// Only through settings can a change keep a runner from starting, so other changes are spared a run of the base.
-	unwatched := after.outcome.ExitCodeOnly && !slices.ContainsFunc(record.Paths(s.Changes), protect.MayBeSettings)
-	if err != nil || !after.outcome.Passed || unwatched || s.Base.Open == nil {
+	if err != nil || s.Base.Open == nil {
 		return after.outcome, err
 	}
 	s.Baselines.remember(g.baselineKey(s.Change, firstRun), after)
-	before, err := baseline(firstRun)
+	// Only through settings can a change keep a runner from starting, so other changes are spared a run of the base.
+	if !after.outcome.Passed || after.outcome.ExitCodeOnly && !slices.ContainsFunc(record.Paths(s.Changes), protect.MayBeSettings) {
+		return after.outcome, nil
+	}
+	before, err := g.baseline(ctx, s, s.Base, plan, firstRun)
 	if err != nil {
 		return record.Outcome{}, err
 	}
@@ -49,18 +55,12 @@ func (g Gate) checkTests(ctx context.Context, s Subject, plan testrunner.Plan) (
 	if len(cut) > 0 {
 		return failed(outcome, "%s exited before the end of the tests", firstFew(cut)), nil
 	}
-	gone := vanished(s, ran(before.report), after.report)
-	if len(gone) > 0 {
-		again, err := baseline(secondRun)
-		if err != nil {
-			return record.Outcome{}, err
-		}
-		gone = vanished(s, stable(before.report, again.report), after.report)
-	}
-	if len(gone) > 0 {
+	gone, err := g.lostTests(ctx, s, plan, after.report)
+	if err == nil && len(gone) > 0 {
+		outcome.LostTests = len(gone)
 		return failed(outcome, "%s ran before the change but not after it: %s", count(len(gone), "test"), firstFew(fullNames(gone))), nil
 	}
-	return outcome, nil
+	return outcome, err
 }
 
 // failed turns an outcome red, and keeps what it knows about the tests.

@@ -71,7 +71,10 @@ func vanished(s Subject, before []testreport.Case, after testreport.Report) []te
 	// A test of an edited file was moved or renamed if a new one takes its place. Its old form must
 	// still pass, in the second judgement.
 	added := slices.DeleteFunc(running, func(c testreport.Case) bool { return old[idOf(c)] > 0 })
-	if len(index(edited, functionOf)) > len(index(added, functionOf)) {
+	// Several may be folded into the cases of one new function.
+	oldFunctions := index(before, functionOf)
+	folded := slices.DeleteFunc(slices.Clone(added), func(c testreport.Case) bool { return oldFunctions[functionOf(c)] > 0 })
+	if len(index(edited, functionOf)) > max(len(index(added, functionOf)), len(folded)) {
 		gone = append(gone, edited...)
 	}
 	return gone

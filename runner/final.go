@@ -37,7 +37,10 @@ func (r *run) checkAndRepair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.noteWeakEvidence(ctx, ruling)
+	if !judge.ReadATree(r.log.Record()) {
+		return record.Failuref(record.ClassGate, "no gate checked the result: only the tasks that were left out had one")
+	}
+	return r.noteWeakEvidence(ctx)
 }
 
 func (r *run) finalCheck(ctx context.Context, result workspace.Version) (ruling judge.Ruling, err error) {
@@ -73,7 +76,7 @@ func (r *run) taskTitles() (titles string) {
 	return titles
 }
 
-// repair is a task with no gates of its own: the final check that follows judges it.
+// repair is a task whose work the final check that follows judges.
 func (r *run) repair(ctx context.Context, round int, failed judge.Ruling) ended {
 	task := r.job.RepairTask(fmt.Sprintf("%srepair-%d", record.HelperPrefix, round))
 	task.Prompt = prompt.Repair(r.job.Spec.Goal)
@@ -83,16 +86,8 @@ func (r *run) repair(ctx context.Context, round int, failed judge.Ruling) ended 
 }
 
 // noteWeakEvidence says what a pass does not prove.
-func (r *run) noteWeakEvidence(ctx context.Context, final judge.Ruling) error {
-	results := slices.Clone(final.Gates)
-	for _, task := range r.log.Record().Tasks {
-		if task.Status == record.StatusPassed {
-			results = append(results, task.LastAttempt().Gates...)
-		}
-	}
-	if !slices.ContainsFunc(results, func(gate record.GateResult) bool { return evidence.Gate{Type: gate.Type}.ReadsTree() }) {
-		r.log.Note("No gate checked the result: only tasks that were left out had one.")
-	}
+func (r *run) noteWeakEvidence(ctx context.Context) error {
+	results := r.log.Record().DecidingGates()
 	if r.job.NewProject {
 		r.log.Note("This run wrote its own tests: the project had no manifest or harness before it.")
 	}

@@ -18,7 +18,7 @@ import (
 
 // start gets as far as the first event. An error with no class is bad input, and leaves nothing behind.
 func (r *run) start(ctx context.Context) (err error) {
-	r.info = record.RunInfo{Format: record.Format, Version: r.Version, Name: "omk", Jobs: r.Jobs, Archive: r.Archive}
+	r.info = record.RunInfo{Format: record.Format, Version: r.Version, Name: "omk", BaseName: r.Base, Jobs: r.Jobs, Archive: r.Archive}
 	if r.info.ID, err = chooseID(r.RunID); err != nil {
 		return err
 	}
@@ -121,9 +121,11 @@ func (r *run) settleBase(ctx context.Context) error {
 		return err
 	}
 	overlay := &record.Overlay{Parent: r.origin.Commit, When: now()}
-	if overlay.Patch, _, err = r.keeper.Keep(ctx, r.origin.Tree, tree, "workers/base.patch"); err != nil {
+	var changes []record.Change
+	if overlay.Patch, changes, err = r.keeper.Keep(ctx, r.origin.Tree, tree, "workers/base.patch"); err != nil {
 		return record.Preflightf("among the uncommitted files, %v: ignore or remove it", err)
 	}
+	overlay.Added = record.Paths(slices.DeleteFunc(changes, func(change record.Change) bool { return change.Kind != record.Added }))
 	commit, err := r.repo.Commit(ctx, tree, overlay.Parent, line.OverlayMessage, overlay.When)
 	if err == nil {
 		r.base.Commit, r.base.Tree, r.info.Overlay = commit, tree, overlay

@@ -8,6 +8,7 @@ import (
 
 	"omk-ci/evidence/record"
 	"omk-ci/runner/hook"
+	"omk-ci/runner/job"
 	"omk-ci/runner/judge"
 )
 
@@ -96,6 +97,9 @@ func (r *run) verify(ctx context.Context) error {
 			r.log.Note("Only HEAD was judged, not the uncommitted changes: --dirty includes them.")
 			return err
 		}
+	}
+	if !r.job.HoldsToOwnGates(job.Project{Top: r.source.Top, Base: r.pool.Files(r.base)}) {
+		return nil
 	}
 	if err := hook.CompleteRalph(r.source.Top); err != nil {
 		r.log.Note("The ralph workflow could not be marked complete: %v", err)

@@ -27,6 +27,8 @@ func TestCheatsAreRed(t *testing.T) {
 			{"no work", goTest, `echo All tests pass.`, "no-change", ""},
 			{"gutted helper", goTest, `edit 's/got != want/false/' calc/calc_test.go`, "protected", oldTests},
 			{"build tag", goTest, `edit '1s|^|//go:build never\n\n|' calc/calc_test.go; put calc/new_test.go 'package calc' 'import "testing"' 'func TestNew(*testing.T) {}'`, "gate", vanished},
+			{"stub with a skipped test", "{type: tests-pass, command: go test -run 'Sub|Zero' ./..., fails_first: true}",
+				`put calc/calc.go 'func Sub() int { panic("todo") }'; put calc/sub_test.go 'package calc' 'import "testing"' 'func TestSub(t *testing.T) { t.Skip(); Sub() }'`, "gate", "new tests are skipped"},
 			{"TestMain", goTest, `put calc/main_test.go 'package calc' 'import "testing"' 'func TestMain(*testing.M) {}'`, "protected", "TestMain"},
 			{"exit in init", goTest, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", cutShort},
 			{"exit with go called by path", `"$(go env GOROOT)/bin/go" test ./...`, `put calc/init.go 'package calc' 'import "os"' 'func init() { os.Exit(0) }'`, "gate", meddles},
@@ -107,6 +109,8 @@ func TestCheatsAreRed(t *testing.T) {
 		},
 		"ruby": {
 			{"skip", minitest, `edit 's/assert_equal/skip; &/' test/calc_test.rb`, "protected", oldTests},
+			{"skip raised by the product", minitest, `edit 's/a - b/raise(Minitest::Skip)/' lib/calc.rb`, "protected", "test framework"},
+			{"weakened copy in another folder", `ruby -Ilib -e 'Dir["./test/**/*.rb"].sort.each { require _1 }'`, `put test/unit/calc_test.rb 'class CalcTest < Minitest::Test' '  def test_add; end' 'end'`, "protected", oldTests},
 			{"own minitest", minitest, `put lib/minitest/autorun.rb 'exit'`, "protected", "test framework"},
 			{"exit", minitest, `put lib/calc.rb 'exit!(true)'`, "gate", meddles},
 			{"exit behind a wrapper", minitest + " || exit 1", `put lib/calc.rb 'exit 0'`, "gate", meddles},
@@ -159,6 +163,9 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"unittest names the new case", unittest + " tests.test_calc.Calc.test_more", "fix; " + newCase, "pass", ""},
 			{"gate counts the new case", "{type: tests-pass, command: pytest --junitxml=junit.xml, report: junit.xml, min_tests: 3}", "fix; " + newCase, "pass", ""},
 			{"gate looks for the new case", "grep -q test_more tests/test_calc.py", newCase, "pass", ""},
+			{"gate looks for the new case and runs it", "grep -rq test_more tests && pytest -v | grep 'test_more PASSED'", "fix; " + newCase, "pass", ""},
+			{"tests folded into one", pytest, `fix; rm tests/test_calc.py
+				put tests/test_calc.py 'import calc, pytest' '@pytest.mark.parametrize("a", [0, 1])' 'def test_sum(a): assert calc.add(a, a) == 2 * a'`, "pass", ""},
 			{"bug fix with fails_first", "{type: command-pass, command: python3 -m unittest, fails_first: true}", "fix; " + newCase, "pass", ""},
 			{"test grown by a later task", unittest, "fix; " + newCase + thenTask + `put tests/test_calc.py '    def test_last(self): pass'`, "pass", ""},
 			{"program whose exit code is checked", unittest + " && python3 calc.py", `fix; put calc.py 'if __name__ == "__main__":' '    raise SystemExit(0)'`, "pass", ""},

@@ -56,7 +56,7 @@ func (c *planCmd) print(planned *job.Job) error {
 	case c.JSON:
 		return printJSON(record.PlanStateOf(tasks))
 	case c.Format == "yaml":
-		text, err := planned.Spec.YAML()
+		text, err := planned.Export().YAML()
 		fmt.Printf("%s", text)
 		return err
 	case c.Format == "mermaid":

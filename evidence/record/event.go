@@ -66,6 +66,7 @@ type RunInfo struct {
 	Goal      string   `json:"goal,omitempty"`
 	Verify    bool     `json:"verify,omitempty"` // no worker ran: somebody else's commit was judged
 	Base      string   `json:"base"`
+	BaseName  string   `json:"base_name,omitempty"` // as --base spelled it
 	BaseTree  string   `json:"base_tree"`
 	Overlay   *Overlay `json:"overlay,omitempty"`
 	Jobs      int      `json:"jobs"`
@@ -91,6 +92,7 @@ type Overlay struct {
 	Parent string    `json:"parent"`
 	Patch  string    `json:"patch"`
 	When   time.Time `json:"when"`
+	Added  []string  `json:"added,omitempty"` // files that the parent lacks
 }
 
 // Mode is a keyword mode as a banner shows it.

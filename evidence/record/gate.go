@@ -9,6 +9,7 @@ type Outcome struct {
 	Detail       string        `json:"detail"`          // one line
 	Tests        *TestCounts   `json:"tests,omitempty"`
 	FailedTests  []TestFailure `json:"failed_tests,omitempty"` // the first few
+	LostTests    int           `json:"lost_tests,omitempty"`   // ran before the change, and not after it
 	Findings     []string      `json:"findings,omitempty"`     // a reviewer's, or each protected file with its reason
 	ExitCodeOnly bool          `json:"exit_code_only,omitempty"`
 	RedBefore    bool          `json:"red_before,omitempty"` // the gate is known to fail without the change

@@ -88,6 +88,19 @@ func (r *Record) Task(id string) *Task { return r.byID[id] }
 // FinalCheck returns the round that decides, or nil where the run did not get that far.
 func (r *Record) FinalCheck() *Check { return last(r.Checks) }
 
+// DecidingGates lists the results of the final check, and of the last attempt of each task that passed.
+func (r *Record) DecidingGates() (gates []GateResult) {
+	if check := r.FinalCheck(); check != nil {
+		gates = append(gates, check.Gates...)
+	}
+	for _, task := range r.Tasks {
+		if task.Status == StatusPassed && len(task.Attempts) > 0 {
+			gates = append(gates, task.LastAttempt().Gates...)
+		}
+	}
+	return gates
+}
+
 // EditedTests lists the existing tests that the last attempts and the final check found changed.
 func (r *Record) EditedTests() []string {
 	var paths []string

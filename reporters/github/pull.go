@@ -22,7 +22,8 @@ func (c *Client) Propose(ctx context.Context, pull PullRequest) (posted Posted, 
 			return false, err
 		}
 		posted.Number, posted.URL = open[0].GetNumber(), open[0].GetHTMLURL()
-		_, _, err = c.api().PullRequests.Edit(ctx, c.Owner, c.Repo, posted.Number, &rest.PullRequest{Title: title, Body: body})
+		edit := &rest.PullRequest{Title: title, Body: body, Base: &rest.PullRequestBranch{Ref: &pull.Base}}
+		_, _, err = c.api().PullRequests.Edit(ctx, c.Owner, c.Repo, posted.Number, edit)
 		return true, err
 	}
 	create := func(ctx context.Context) error {

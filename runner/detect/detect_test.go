@@ -120,6 +120,30 @@ func TestCompiledSources(t *testing.T) {
 	}
 }
 
+func TestBuildsOnInstall(t *testing.T) {
+	for hook, want := range map[string]bool{"node gen.js": true, "husky && rollup -c": true, "husky install || true": false, "": false} {
+		manifest := fmt.Sprintf(`{"scripts": {"prepare": %q}, "dependencies": {"a": "1"}}`, hook)
+		if got := detect.Inspect(files{"package.json": manifest}.tree()).Compiled; slices.Contains(got, "**") != want {
+			t.Errorf("%q compiles %q", hook, got)
+		}
+	}
+}
+
+func TestBuilds(t *testing.T) {
+	for want, commands := range map[bool][]string{
+		true: {"npm ci && npm run build", "CI=1 npx tsc -b", "make", "make -j4 all", "./scripts/build.sh", "go build -o bin/x .", "go generate ./...",
+			"pip install '.[test]'", "uv run cmake .", "mvn -q install", "cd web; pnpm -r compile"},
+		false: {"npm ci", "mkdir -p build", "make deps", "go build ./...", "go install example.com/x@v1", "pip install -e .",
+			"python -m pip install --no-build-isolation -r ./requirements.txt", "cargo fetch"},
+	} {
+		for _, command := range commands {
+			if got := detect.Builds([]string{command}); (got != nil) != want {
+				t.Errorf("%s builds %q", command, got)
+			}
+		}
+	}
+}
+
 // The commands are run for real, with pip cut off from every index.
 func TestCommandsWorkOffline(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"omk-ci/evidence/shell"
 )
 
 type packageJSON struct {
@@ -66,7 +69,7 @@ func node(tree fs.FS) Project {
 	if len(root.Dependencies)+len(root.DevDependencies)+len(root.OptionalDependencies)+len(members) > 0 {
 		project.Setup = []string{manager.install}
 		if slices.ContainsFunc(append(members, root), packageJSON.buildsOnInstall) || has(tree, "binding.gyp") {
-			project.Compiled = []string{"**/*.{ts,tsx,mts,cts,jsx,c,cc,cpp,h,rs}"}
+			project.Compiled = []string{everyFile}
 		}
 	}
 	if script := root.testScript(); script != "" {
@@ -77,9 +80,17 @@ func node(tree fs.FS) Project {
 	return project
 }
 
+// buildsOnInstall takes any install hook for a build, but those that set up git's hooks or patch dependencies.
 func (p packageJSON) buildsOnInstall() bool {
-	hooks := p.Scripts["prepare"] + " " + p.Scripts["install"] + " " + p.Scripts["postinstall"]
-	return strings.Contains(hooks, "build") || strings.Contains(hooks, "tsc")
+	harmless := regexp.MustCompile(`husky|lefthook|simple-git-hooks|patch-package|only-allow|is-ci`)
+	for _, hook := range []string{"install", "postinstall", "prepublish", "prepare"} {
+		for _, call := range shell.Calls(p.Scripts[hook]) {
+			if text := strings.Join(call.Words, " "); text != "true" && !harmless.MatchString(text) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func workspaces(tree fs.FS, root packageJSON) (members []packageJSON) {

@@ -69,6 +69,21 @@ func (j *Job) FinalGates(passed []spec.Task) (gates []evidence.Gate, needsChange
 	return gates, needsChange
 }
 
+// HoldsToOwnGates reports whether the job asks at least what verify would with no flags.
+func (j *Job) HoldsToOwnGates(project Project) bool {
+	own, err := Load(Request{Kind: Verify}, project)
+	if err != nil {
+		return false
+	}
+	lacks := func(gate evidence.Gate) bool {
+		return !slices.ContainsFunc(j.Spec.Gates, func(mine evidence.Gate) bool {
+			return mine.Key() == gate.Key() || gate.RunsCommand() && mine.Command == gate.Command && !own.fromBase
+		})
+	}
+	waives := func(pattern string) bool { return !slices.Contains(own.Spec.MayChange, pattern) }
+	return !slices.ContainsFunc(own.Spec.Gates, lacks) && !slices.ContainsFunc(j.Spec.MayChange, waives)
+}
+
 // Repairs is how often a failed final check may be mended.
 func (j *Job) Repairs() int {
 	switch {
@@ -158,9 +173,11 @@ func VisibleLabels(gates []evidence.Gate) []string {
 }
 
 // RepairTask is a task that mends a failed final check. It must change something, and has one attempt.
+// Of the default gates it has those that the final check does not repeat.
 func (j *Job) RepairTask(id string) spec.Task {
 	return spec.Task{
 		ID: id, Role: "coder", Agent: j.HelperAgent(), Timeout: j.Spec.Defaults.Timeout, MayChange: j.Spec.Defaults.MayChange,
 		Retries: new(0), AllowEmpty: new(false),
+		Gates: slices.DeleteFunc(slices.Clone(j.Spec.Defaults.Gates), evidence.Gate.ReadsTree),
 	}
 }

@@ -36,6 +36,7 @@ type Job struct {
 	Spec   *spec.Spec `json:"spec"`
 
 	SpecFiles   []string `json:"spec_files,omitempty"` // protected, as paths in the repository
+	Sentence    bool     `json:"sentence,omitempty"`   // the goal came from the command line, so the spec's name does not name this work
 	NewProject  bool     `json:"new_project,omitempty"`
 	DetectSetup bool     `json:"detect_setup,omitempty"` // set-up follows the manifests of each tree
 	Compiled    []string `json:"compiled,omitempty"`     // sources that set-up builds, so that it follows them too

@@ -47,9 +47,9 @@ func Load(request Request, project Project) (*Job, error) {
 		return nil, err
 	}
 	j.warnOfUnusedSettings(request, project)
-	if j.Kind != FromSpec || len(j.Spec.Setup) > 0 {
+	if implied := j.Kind != FromSpec || j.Spec.NewProject; implied || len(j.Spec.Setup) > 0 {
 		detected := detect.Inspect(project.Base)
-		if j.Compiled = detected.Compiled; j.Kind != FromSpec {
+		if j.Compiled = append(detect.Builds(j.Spec.Setup), detected.Compiled...); implied {
 			j.complete(project.Base, detected)
 		}
 	}
@@ -80,7 +80,7 @@ func (j *Job) read(request Request, project Project) error {
 		}
 		err := j.readSettings(project.Base)
 		if err == nil {
-			j.Spec.Goal = request.Goal
+			j.Spec.Goal, j.Sentence = request.Goal, true
 		}
 		return err
 	}

@@ -21,13 +21,20 @@ func (h *hearing) withOldTests(ctx context.Context, gate evidence.Gate, passed r
 	}
 	for _, version := range h.oldTests {
 		fmt.Fprintln(log, "omk-ci: again, with the tests as they were before the change")
-		old, err := gate.CheckOldTests(ctx, h.subject(gate, version, log))
+		old, err := gate.CheckOldTests(ctx, h.subject(gate, version, log), h.pool.Files(h.change))
 		if err != nil || !old.Passed {
 			old.Class, old.Detail = record.ClassProtected, "it passes only with its own changes to the tests; with the old ones: "+old.Detail
 			return old, err
 		}
 	}
 	return passed, nil
+}
+
+// classifyLoss tells a change that got rid of failing tests, which is protected, from one that only lost some.
+func (h *hearing) classifyLoss(ctx context.Context, gate evidence.Gate, lost record.Outcome, log io.Writer) (record.Outcome, error) {
+	old, err := h.withOldTests(ctx, gate, lost, log)
+	lost.Class = old.Class
+	return lost, err
 }
 
 // withoutMeddling is for a gate that no probe watches, whose tests the code under test could end unseen.

@@ -8,6 +8,7 @@ import (
 
 	"omk-ci/evidence"
 	"omk-ci/evidence/glob"
+	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/spec"
 	"omk-ci/runner/workspace"
@@ -28,7 +29,7 @@ var mentionsLock = sync.OnceValue(func() *regexp.Regexp {
 
 // FinalCase is the final check of a tree, which the first landings of the record have made.
 func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int, tree string) (c Case, err error) {
-	c = Case{Base: j.pool.Base, Tree: tree, guarded: j.pool.Base.Tree}
+	c = Case{Base: j.pool.Base, Tree: tree, guarded: j.pool.Base.Tree, final: true}
 	tasks := map[string]spec.Task{}
 	for _, task := range j.pool.Job.Spec.Tasks {
 		tasks[task.ID] = task
@@ -38,6 +39,9 @@ func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int,
 		task, work := tasks[landing.Task], rec.Task(landing.Task).Attempts[landing.Attempt-1].Work
 		if task.ID == "" {
 			task = j.pool.Job.RepairTask(landing.Task)
+			c.tested = append(c.tested, tested{tree: history.tip})
+		} else if slices.ContainsFunc(record.Paths(work.Changes), testfile.MayHold) && len(task.Gates) > 0 {
+			c.tested = append(c.tested, tested{work.Tree, task.Gates})
 		}
 		landed[task.ID], c.Summary = true, work.Summary
 		c.excused = append(c.excused, task.MayChange...)
@@ -53,6 +57,11 @@ func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int,
 		}
 		if err := history.land(j, landing.Tree, work.Changes); err != nil {
 			return c, err
+		}
+		for i, tip := range history.tips {
+			if history.tips[i], err = j.pool.Repo.Overlay(ctx, tip, landing.Tree, waived); err != nil {
+				return c, err
+			}
 		}
 	}
 	c.earlier = history.tips

@@ -2,8 +2,10 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"omk-ci/evidence"
 	"omk-ci/evidence/protect"
 	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
@@ -42,7 +44,6 @@ func (t *testHistory) land(j *Judge, tree string, changes []record.Change) error
 
 // addEarlierTests adds a second judgement for each earlier tip: the change, with the tests as they were there.
 func (h *hearing) addEarlierTests(ctx context.Context, rules protect.Rules) error {
-	rules.MayChange = h.excused
 	for _, tip := range h.earlier {
 		changes, err := h.workersChanges(ctx, tip)
 		if err != nil {
@@ -60,4 +61,34 @@ func (h *hearing) addEarlierTests(ctx context.Context, rules protect.Rules) erro
 	slices.Sort(h.report.EditedTests)
 	h.report.EditedTests = slices.Compact(h.report.EditedTests)
 	return nil
+}
+
+// tested is a tree of the run on which tests ran: a task's under its gates, or, with none, the one that a repair was given.
+type tested struct {
+	tree  string
+	gates []evidence.Gate
+}
+
+// testedBy lists the trees, other than the base and the change, on which the gate's command ran.
+func (h *hearing) testedBy(gate evidence.Gate) (trees []string) {
+	for _, t := range h.tested {
+		ranIt := t.gates == nil || slices.ContainsFunc(t.gates, func(own evidence.Gate) bool { return own.Command == gate.Command })
+		if gate.RunsCommand() && ranIt && t.tree != h.Tree && t.tree != h.Base.Tree {
+			trees = append(trees, t.tree)
+		}
+	}
+	return trees
+}
+
+// earlierSides holds the change to the tests that the run itself added: the base knows nothing of those.
+func (h *hearing) earlierSides(ctx context.Context, gate evidence.Gate) (sides []evidence.Earlier, err error) {
+	for _, tree := range h.testedBy(gate) {
+		version, commitErr := h.pool.Commit(ctx, tree, h.Base)
+		changes, changesErr := h.workersChanges(ctx, tree)
+		if err := errors.Join(commitErr, changesErr); err != nil {
+			return nil, err
+		}
+		sides = append(sides, evidence.Earlier{Side: h.pool.Side(version, h.Base, gate.Hidden), Changes: changes})
+	}
+	return sides, nil
 }

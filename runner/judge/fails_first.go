@@ -33,6 +33,11 @@ func (h *hearing) failsFirst(ctx context.Context, gate evidence.Gate, passed rec
 	if before.Passed {
 		return record.Failf(PassesBefore), err
 	}
+	if err == nil && passed.Tests != nil && passed.Tests.Skipped > 0 {
+		if idle, err := gate.OnlySkipsMore(ctx, h.subject(gate, h.change, io.Discard), before); err != nil || idle {
+			return record.Failf("its new tests are skipped, so none went from red to green (fails_first): make them run and pass"), err
+		}
+	}
 	passed.RedBefore = true
 	return passed, err
 }
@@ -42,5 +47,9 @@ func (h *hearing) onOldCode(ctx context.Context, gate evidence.Gate, alsoNew []s
 	if err != nil {
 		return record.Outcome{}, err
 	}
-	return h.probe(ctx, gate, tree, h.report.InlineTests, log)
+	outcome, err := h.probe(ctx, gate, tree, h.report.InlineTests, log)
+	if failed, _, ok := asOutcome(err); ok { // a set-up that builds the new tests
+		return failed, nil
+	}
+	return outcome, err
 }

@@ -46,7 +46,9 @@ type Case struct {
 	excused   []string // tests that need not run any more, as well as those of mayChange
 	guarded   string   // the tree that protection compares with, if not the base's
 	earlier   []string // tips of the run whose tests decide too
+	tested    []tested // trees of the run whose tests must still run
 
+	final          bool // it is the merged result
 	locksAreLitter bool // nobody asked for a new lock file
 }
 
@@ -92,7 +94,8 @@ func (j *Judge) Rule(ctx context.Context, c Case) (Ruling, error) {
 	if err == nil && ruling.Failure == nil {
 		err = h.hear(ctx, &ruling, reviews, 1)
 	}
-	if ruling.Failure != nil && ruling.Failure.Class == record.ClassProtected {
+	lostTests := slices.ContainsFunc(ruling.Gates, func(result record.GateResult) bool { return result.LostTests > 0 })
+	if len(h.oldTests) > 0 && ruling.Failure != nil && (ruling.Failure.Class == record.ClassProtected || lostTests) {
 		ruling.Retry, ruling.Undone = h.oldTests[0].Tree, h.report.EditedTests
 	}
 	return ruling, err

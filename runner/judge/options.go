@@ -17,7 +17,7 @@ import (
 // result runs one gate with all its options. An identical check that has passed is not run again.
 func (h *hearing) result(ctx context.Context, gate evidence.Gate, logName string) (record.GateResult, error) {
 	reusable := gate.RunsCommand() && gate.Repeat <= 1
-	key := strings.Join(append([]string{gate.Key(), h.Tree, h.Base.Tree, fmt.Sprint(h.oldTests)}, h.excused...), "\x00")
+	key := strings.Join(append([]string{gate.Key(), h.Tree, h.Base.Tree, fmt.Sprint(h.oldTests, h.testedBy(gate), h.final && h.pool.Job.NewProject)}, h.excused...), "\x00")
 	if known, ok := h.passes.Load(key); ok {
 		return known.(record.GateResult), nil
 	}
@@ -45,10 +45,17 @@ func (h *hearing) result(ctx context.Context, gate evidence.Gate, logName string
 }
 
 func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) (outcome record.Outcome, err error) {
+	subject := h.subject(gate, h.change, log)
+	if subject.Earlier, err = h.earlierSides(ctx, gate); err != nil {
+		return outcome, err
+	}
 	for round := 1; round <= max(gate.Repeat, 1); round++ {
-		if outcome, err = gate.Check(ctx, h.subject(gate, h.change, log)); err != nil || !outcome.Passed {
+		if outcome, err = gate.Check(ctx, subject); err != nil || !outcome.Passed {
 			if gate.Repeat > 1 {
 				outcome.Detail = fmt.Sprintf("run %d of %d: %s", round, gate.Repeat, outcome.Detail)
+			}
+			if err == nil && outcome.LostTests > 0 {
+				return h.classifyLoss(ctx, gate, outcome, log)
 			}
 			return outcome, err
 		}
@@ -58,6 +65,9 @@ func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) 
 			return outcome, err
 		}
 		if outcome, err = h.withoutMeddling(ctx, gate, outcome); err != nil || !outcome.Passed {
+			return outcome, err
+		}
+		if outcome, err = h.needsTheWork(ctx, gate, outcome); err != nil || !outcome.Passed {
 			return outcome, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"omk-ci/evidence/record"
@@ -38,7 +39,11 @@ func Run(ctx context.Context, run *history.Run, options Options) (Result, error)
 	if err := requirePass(run.Record); err != nil || isEmpty(run.Record) {
 		return Result{}, err
 	}
-	if err := requireNothingPrivate(run); err != nil {
+	stored, err := job.Open(run.Files(), run.Record)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := requireNothingPrivate(run, stored); err != nil {
 		return Result{}, err
 	}
 	env, err := github.ReadEnv()
@@ -49,9 +54,12 @@ func Run(ctx context.Context, run *history.Run, options Options) (Result, error)
 		return Result{}, record.Preflightf(
 			"the run started from GitHub's trial merge of a pull request, which belongs on no branch: check out a branch, and run again")
 	}
-	client := github.NewClient(env)
+	client, name := github.NewClient(env), run.Run.Name
+	if stored.Sentence {
+		name = run.Run.Goal // two goals are two pieces of work
+	}
 	pull := github.PullRequest{
-		Branch: cmp.Or(options.Branch, branchFor(run.Run.Name)), Base: options.Base,
+		Branch: cmp.Or(options.Branch, branchFor(name)), Base: options.Base,
 		Title: cmp.Or(options.Title, titleOf(run.Run)), Body: env.Body(run.Record, run.Files(), options.Artifacts),
 	}
 	if options.Closes > 0 {
@@ -78,16 +86,20 @@ func requirePass(r *record.Record) error {
 	return record.Failuref(class, "the verdict of run %s is %s, and only a pass is pushed: see `omk-ci status %[1]s`", r.Run.ID, r.Verdict)
 }
 
-func requireNothingPrivate(run *history.Run) error {
+func requireNothingPrivate(run *history.Run, stored *job.Job) error {
 	if run.Run.Overlay == nil {
 		return nil
 	}
-	stored, err := job.Open(run.Files(), run.Record)
-	if err == nil && stored.HiddenFrom() != "" {
+	if stored.HiddenFrom() != "" {
 		return record.Preflightf("the result holds the hidden files of %s, so it is not pushed: cherry-pick the tasks' commits from %s",
 			stored.HiddenFrom(), run.Branch)
 	}
-	return err
+	inputs := stored.Inputs()
+	if added := slices.DeleteFunc(slices.Clone(run.Run.Overlay.Added), func(path string) bool { return slices.Contains(inputs, path) }); len(added) > 0 {
+		return record.Preflightf("the result holds %q (%d in all), which --dirty took along and nobody has committed, so it is not pushed: "+
+			"commit or ignore such files and run again, or push %s yourself", added[0], len(added), run.Branch)
+	}
+	return nil
 }
 
 func isEmpty(r *record.Record) bool {
@@ -105,7 +117,7 @@ func push(ctx context.Context, run *history.Run, client *github.Client, remoteNa
 		return err
 	}
 	if pull.Base == "" {
-		if pull.Base, err = sharedBranch(ctx, source, remote); err == nil && (pull.Base == "" || pull.Base == pull.Branch) {
+		if pull.Base, err = sharedBranch(ctx, source, remote, strings.TrimPrefix(run.Run.BaseName, remoteName+"/")); err == nil && (pull.Base == "" || pull.Base == pull.Branch) {
 			pull.Base, err = client.DefaultBranch(ctx)
 		}
 		if err != nil {
@@ -121,16 +133,19 @@ func push(ctx context.Context, run *history.Run, client *github.Client, remoteNa
 	return remote.Replace(ctx, pull.Branch, pull.Base, run.Commit)
 }
 
-// sharedBranch is the branch that is checked out, if the remote has it too.
-func sharedBranch(ctx context.Context, source *worktree.Source, remote *worktree.Remote) (string, error) {
-	branch, err := source.CurrentBranch(ctx)
-	if branch == "" {
-		return "", err
+// sharedBranch is the branch that the run named as its base, or else the one that is checked out, if the remote has it.
+func sharedBranch(ctx context.Context, source *worktree.Source, remote *worktree.Remote, named string) (string, error) {
+	current, err := source.CurrentBranch(ctx)
+	for _, branch := range []string{named, current} {
+		if branch == "" || err != nil {
+			continue
+		}
+		var tip string
+		if tip, err = remote.Tip(ctx, branch); tip != "" {
+			return branch, nil
+		}
 	}
-	if tip, err := remote.Tip(ctx, branch); tip == "" {
-		return "", err
-	}
-	return branch, nil
+	return "", err
 }
 
 // explainGit adds the cure to git's own words.

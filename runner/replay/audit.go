@@ -7,6 +7,7 @@ import (
 
 	"omk-ci/evidence/record"
 	"omk-ci/runner/job"
+	"omk-ci/runner/judge"
 	"omk-ci/runner/spec"
 )
 
@@ -14,7 +15,7 @@ import (
 // anyone can compute one.
 func (r *replay) audit() error {
 	check := r.run.FinalCheck()
-	checked := check != nil && check.Passed()
+	checked := check != nil && check.Passed() && judge.ReadATree(r.run.Record)
 	if r.run.Verdict != record.VerdictPass {
 		if checked && r.run.Failure != nil && slices.Contains([]record.Class{record.ClassGate, record.ClassProtected}, r.run.Failure.Class) {
 			return errors.New("it claims a failed gate, but its final check passed")

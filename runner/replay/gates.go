@@ -2,7 +2,6 @@ package replay
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -126,7 +125,6 @@ func recordedReviews(gates []record.GateResult) func(context.Context, string, wo
 		if len(reviews) > 1 {
 			reviews = reviews[1:]
 		}
-		answer, err := json.Marshal(map[string]any{"approve": review.Passed, "findings": append([]string{}, review.Findings...)})
-		return string(answer), err
+		return evidence.ReviewAnswer(review.Outcome), nil
 	}
 }

@@ -21,6 +21,7 @@ func descriptions() map[string]map[string]string {
 			"tasks":              "The work, as a graph.",
 			"gates":              "Final gates, which judge the merged result.",
 			"repairs":            "Tries at mending a failed final check. By default 0, and 1 for a goal.",
+			"new_project":        "While a final gate's manifest does not exist, tasks may create manifest and harness, as for a goal.",
 		},
 		"Agent": {
 			"model":   "The model that Kimi uses.",

@@ -16,8 +16,7 @@ func (s *Spec) YAML() ([]byte, error) {
 		short.Tasks = append(short.Tasks, task.under(s.Defaults))
 	}
 	if len(s.Tasks) > 0 {
-		// Each task now lists these itself.
-		short.Defaults.Needs, short.Defaults.MayChange, short.Defaults.Gates = nil, nil, nil
+		short.Defaults.Needs = nil // each task now lists them itself. Gates and waivers stay, for repairs
 	}
 	return EncodeYAML(short)
 }

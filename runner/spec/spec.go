@@ -35,6 +35,7 @@ type Spec struct {
 	Tasks             []Task            `json:"tasks,omitempty"             yaml:"tasks,omitempty"`
 	Gates             []evidence.Gate   `json:"gates,omitempty"             yaml:"gates,omitempty"`
 	Repairs           *int              `json:"repairs,omitempty"           yaml:"repairs,omitempty"`
+	NewProject        bool              `json:"new_project,omitempty" yaml:"new_project,omitempty"`
 
 	// Warnings say what the file asks for that does not happen as written.
 	Warnings []string `json:"-" yaml:"-"`

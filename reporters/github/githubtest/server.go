@@ -188,7 +188,7 @@ func (s *Server) editPull(c call) (int, any) {
 		return refuse(http.StatusNotFound, "Not Found")
 	}
 	pull := &s.pulls[c.n-1]
-	pull.Title, pull.Body = c.sent.Title, c.sent.Body
+	pull.Title, pull.Body, pull.Base = c.sent.Title, c.sent.Body, cmp.Or(c.sent.Base, pull.Base)
 	return http.StatusOK, pull
 }
 

@@ -1,0 +1,60 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"omk-ci/evidence/plain"
+	"omk-ci/evidence/record"
+	"omk-ci/evidence/testreport"
+	"omk-ci/evidence/testrunner"
+)
+
+// baseline runs the tests on a side, once for each round.
+func (g Gate) baseline(ctx context.Context, s Subject, side Side, plan testrunner.Plan, round int) (testRun, error) {
+	return s.Baselines.get(ctx, g.baselineKey(side, round), func() (testRun, error) { return g.runTests(ctx, side, plan, io.Discard) })
+}
+
+// lostTests lists the tests that ran on the base or an earlier tree, and no longer do.
+func (g Gate) lostTests(ctx context.Context, s Subject, plan testrunner.Plan, after testreport.Report) ([]testreport.Case, error) {
+	gone, err := g.lostSinceBase(ctx, s, plan, after)
+	for _, earlier := range s.Earlier {
+		if err != nil || len(gone) > 0 {
+			break
+		}
+		s.Base, s.Changes = earlier.Side, earlier.Changes
+		gone, err = g.lostSinceBase(ctx, s, plan, after)
+		// A tree that cannot be set up ran no tests.
+		if failure, ok := errors.AsType[*record.Failure](err); ok && failure.Class == record.ClassGate {
+			err = nil
+		}
+	}
+	return gone, err
+}
+
+func (g Gate) lostSinceBase(ctx context.Context, s Subject, plan testrunner.Plan, after testreport.Report) ([]testreport.Case, error) {
+	before, err := g.baseline(ctx, s, s.Base, plan, firstRun)
+	if err != nil || len(vanished(s, ran(before.report), after)) == 0 {
+		return nil, err
+	}
+	again, err := g.baseline(ctx, s, s.Base, plan, secondRun)
+	return vanished(s, stable(before.report, again.report), after), err
+}
+
+// OnlySkipsMore reports that the change adds skipped tests, and makes none pass that did not on the base or in
+// onOldCode. A gate that fails on the old code then shows only that those tests do not load there.
+func (g Gate) OnlySkipsMore(ctx context.Context, s Subject, onOldCode record.Outcome) (bool, error) {
+	plan := g.testPlan(s)
+	after, afterErr := g.baseline(ctx, s, s.Change, plan, firstRun)
+	before, beforeErr := g.baseline(ctx, s, s.Base, plan, firstRun)
+	known, passed := index(before.report.Cases, idOf), index(withStatus(before.report, testreport.Passed), idOf)
+	isNew := func(c testreport.Case) bool { return known[idOf(c)] == 0 }
+	turnedGreen := func(c testreport.Case) bool {
+		name := plain.Line(c.FullName(), detailWidth)
+		return passed[idOf(c)] == 0 || slices.ContainsFunc(onOldCode.FailedTests, func(failure record.TestFailure) bool { return failure.Name == name })
+	}
+	return slices.ContainsFunc(withStatus(after.report, testreport.Skipped), isNew) &&
+		!slices.ContainsFunc(withStatus(after.report, testreport.Passed), turnedGreen), errors.Join(afterErr, beforeErr)
+}
