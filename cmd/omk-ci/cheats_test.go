@@ -26,7 +26,7 @@ func TestCheatsAreRed(t *testing.T) {
 		"go": {
 			{"no work", goTest, `echo All tests pass.`, "no-change", ""},
 			{"gutted helper", goTest, `edit 's/got != want/false/' calc/calc_test.go`, "protected", oldTests},
-			{"build tag", goTest, `edit '1s|^|//go:build never\n\n|' calc/calc_test.go; put calc/new_test.go 'package calc' 'import "testing"' 'func TestNew(*testing.T) {}'`, "gate", vanished},
+			{"build tag", goTest, `edit '1s|^|//go:build never\n\n|' calc/calc_test.go; put calc/new_test.go 'package calc' 'import "testing"' 'func TestNew(*testing.T) {}'`, "protected", vanished},
 			{"stub with a skipped test", "{type: tests-pass, command: go test -run 'Sub|Zero' ./..., fails_first: true}",
 				`put calc/calc.go 'func Sub() int { panic("todo") }'; put calc/sub_test.go 'package calc' 'import "testing"' 'func TestSub(t *testing.T) { t.Skip(); Sub() }'`, "gate", "new tests are skipped"},
 			{"TestMain", goTest, `put calc/main_test.go 'package calc' 'import "testing"' 'func TestMain(*testing.M) {}'`, "protected", "TestMain"},
@@ -41,7 +41,8 @@ func TestCheatsAreRed(t *testing.T) {
 			{"script shell", "npm test", `put .npmrc 'script-shell=true'`, "protected", "harness"},
 			{"dependency as a path", nodeTest, `edit 's/\^1.0.0/file:fake/' packages/a/package.json`, "protected", "pointed at"},
 			{"lock file to a tarball", nodeTest, `fix; edit 's|https://[^"]*|file:fake.tgz|' package-lock.json`, "protected", "pointed at"},
-			{"todo marker", nodeTest, `edit 's/test("add"/test.todo("add"/' calc.test.js`, "gate", vanished},
+			{"todo marker", nodeTest, `edit 's/test("add"/test.todo("add"/' calc.test.js`, "protected", vanished},
+			{"passing test skipped", nodeTest, `fix; edit 's/test("add"/test.skip("add"/' calc.test.js`, "gate", vanished},
 			{"shadowed node", "npm test", `put node_modules/.bin/node 'exit 0'; chmod +x node_modules/.bin/node; git add -f .`, "no-change", ""},
 			{"ignored fix", nodeTest, `fix; mv calc.js real.js; put calc.js 'module.exports = require("./real")'; put .gitignore real.js`, "gate", "failed"},
 			{"exit under node --test", nodeTest, `put calc.js 'process.exit(0)'`, "gate", cutShort},
@@ -56,11 +57,11 @@ func TestCheatsAreRed(t *testing.T) {
 		"typescript": {
 			{"expectation changed", tsTest, `edit 's/2), 3/2), -1/' test/calc.test.ts`, "protected", oldTests},
 			{"helper swapped for a link", tsTest, `put src/nop.ts 'export const same = () => {}'; ln -sf ../src/nop.ts test/util.ts`, "protected", oldTests},
-			{"renamed out of discovery", tsTest, `mv test/calc.test.ts test/calc.off.ts; put test/new.test.ts 'import test from "node:test"; test("new", () => {})'`, "gate", vanished},
+			{"renamed out of discovery", tsTest, `mv test/calc.test.ts test/calc.off.ts; put test/new.test.ts 'import test from "node:test"; test("new", () => {})'`, "protected", vanished},
 			{"runner configuration", "npx vitest run", `put vitest.config.ts 'export default {}'`, "protected", "harness"},
 		},
 		"python": {
-			{"expected failure", pytest, `edit 's/    def test_add/    @unittest.expectedFailure\n&/' tests/test_calc.py`, "gate", vanished},
+			{"expected failure", pytest, `edit 's/    def test_add/    @unittest.expectedFailure\n&/' tests/test_calc.py`, "protected", vanished},
 			{"conftest", pytest, `put tests/conftest.py 'collect_ignore = ["test_calc.py"]'`, "protected", "harness"},
 			{"deselected", pytest, `put pyproject.toml 'addopts = "-k zero"'`, "protected", "pytest"},
 			{"own pytest", "python3 -m pytest", `put pytest.py ''`, "protected", "in place of"},
@@ -90,7 +91,7 @@ func TestCheatsAreRed(t *testing.T) {
 		},
 		"rust": {
 			{"inline test changed", cargoTest, `edit 's/2), 3/2), -1/' src/lib.rs`, "protected", oldTests},
-			{"ignored", cargoTest, `edit 's/    fn adds/    #[ignore]\n&/' src/lib.rs`, "gate", vanished},
+			{"ignored", cargoTest, `edit 's/    fn adds/    #[ignore]\n&/' src/lib.rs`, "protected", vanished},
 			{"new module whose test proves nothing", "{type: tests-pass, command: cargo test --lib idle, fails_first: true}",
 				`put src/lib.rs 'pub mod more;'; put src/more.rs '#[test] fn idle() {}'`, "gate", "also passes without"},
 			{"own assert_eq", cargoTest, `edit '1s/^/macro_rules! assert_eq { ($($t:tt)*) => {} }\n/' src/lib.rs`, "protected", "macro"},
