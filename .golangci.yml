@@ -5,10 +5,12 @@ run:
   timeout: 8m
 linters:
   default: standard
-  enable: [depguard, errorlint, misspell, nilerr, revive, unconvert, unparam]
+  enable: [depguard, errorlint, misspell, modernize, nilerr, revive, unconvert, unparam]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    modernize:
+      disable: [stringsbuilder] # the loops that it finds are short
     depguard:
       rules:
         evidence:

@@ -8,10 +8,10 @@ VERSION   ?= $(shell test -e .git && git describe --tags --always --dirty 2>/dev
 TOOLS      := $(CURDIR)/.tools
 WITH_TOOLS := PATH="$(TOOLS)/bin:$$PATH"
 GO_BUILD    = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X main.stampedVersion=$(VERSION)'
-LINTER     := golangci-lint=2.12.2
+LINTER     := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 ACT        := act=0.2.87 actionlint=1.7.12
 
-.PHONY: build install tools test test-action race lint bench demo dist clean
+.PHONY: build install tools test test-action race lint linter bench demo dist clean
 
 build:
 	$(GO_BUILD) -o bin/omk-ci ./cmd/omk-ci
@@ -41,10 +41,13 @@ race:
 
 # The linter's cache holds absolute paths. Shared with another checkout, it defeats the rules that go by path.
 lint: export GOLANGCI_LINT_CACHE = $(TOOLS)/lint-cache
-lint:
-	@$(WITH_TOOLS); command -v golangci-lint >/dev/null || scripts/conda-install.sh "$(TOOLS)" $(LINTER)
+lint: linter
 	go vet ./...
 	$(WITH_TOOLS) golangci-lint run ./...
+
+# From source, for the linter reads no Go that is newer than the one that built it.
+linter:
+	GOBIN="$(TOOLS)/bin" go install -ldflags '-s -w' $(LINTER)
 
 # BENCH picks benchmarks by name, and an empty BENCHFLAGS adds the long ones. See docs/performance.md.
 BENCH      ?= .

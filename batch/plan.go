@@ -16,7 +16,6 @@ import (
 	"omk-ci/evidence/record"
 	"omk-ci/runner"
 	"omk-ci/runner/agent"
-	"omk-ci/runner/job"
 	"omk-ci/runner/sandbox"
 	"omk-ci/runner/spec"
 )
@@ -102,8 +101,8 @@ func (p *plan) check(ctx context.Context) error {
 func (p *plan) checkCase(ctx context.Context, c suite.Case) (row []*cell, err error) {
 	for _, variant := range p.suite.Variants {
 		options := runner.Options{
-			Request: job.Request{SpecPath: c.Spec, Agent: cmp.Or(variant.Agent, p.Agent), ModelScript: p.ModelScript},
-			Dir:     c.Repo, Base: c.Base, Detached: true, Jobs: p.jobsPerTrial(),
+			SpecPath: c.Spec, Agent: cmp.Or(variant.Agent, p.Agent), ModelScript: p.ModelScript,
+			Dir: c.Repo, Base: c.Base, Detached: true, Jobs: p.jobsPerTrial(),
 			Sandbox: p.Sandbox, Archive: p.Archive, Version: p.Version,
 		}
 		checked, err := runner.Check(ctx, options)

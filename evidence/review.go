@@ -2,7 +2,8 @@ package evidence
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"regexp"
 	"strings"
@@ -62,7 +63,7 @@ func IsVeto(result record.GateResult) bool {
 
 // ReviewAnswer writes an answer that gives the outcome again.
 func ReviewAnswer(outcome record.Outcome) string {
-	answer, _ := json.Marshal(map[string]any{"approve": outcome.Passed, "findings": append([]string{}, outcome.Findings...)}) // strings always encode
+	answer, _ := json.Marshal(verdict{&outcome.Passed, outcome.Findings}) // findings were read from JSON, so they encode
 	return string(answer)
 }
 
@@ -74,36 +75,20 @@ func quotes(before string) bool {
 }
 
 type verdict struct {
-	Approve  *bool
-	Findings []string
+	Approve  *bool    `json:"approve"`
+	Findings []string `json:"findings"`
 }
 
 // cutVerdict finds the JSON object after which only a closing fence may come.
 func cutVerdict(answer string) (before string, v verdict, found bool) {
-	answer = strings.TrimSpace(strings.TrimPrefix(answer, "\uFEFF"))
+	answer = strings.TrimSpace(strings.TrimPrefix(strings.ToValidUTF8(answer, "\uFFFD"), "\uFEFF"))
 	answer = strings.TrimSpace(strings.TrimSuffix(answer, "```"))
 	for _, start := range regexp.MustCompile(`\{\s*"(approve|findings)"`).FindAllStringIndex(answer, -1) {
-		if object := answer[start[0]:]; json.Valid([]byte(object)) {
-			v, found = decodeVerdict(object)
-			return answer[:start[0]], v, found
+		if object := answer[start[0]:]; jsontext.Value(object).IsValid(jsontext.AllowDuplicateNames(true)) {
+			// This refuses a repeated or differently spelled key.
+			err := json.Unmarshal([]byte(object), &v, json.RejectUnknownMembers(true))
+			return answer[:start[0]], v, err == nil && v.Approve != nil && v.Findings != nil
 		}
 	}
 	return "", verdict{}, false
-}
-
-// decodeVerdict goes key by key, for json.Unmarshal lets a repeated or differently spelled key win.
-func decodeVerdict(object string) (v verdict, ok bool) {
-	decoder := json.NewDecoder(strings.NewReader(object))
-	if _, err := decoder.Token(); err != nil {
-		return v, false
-	}
-	unread := map[any]any{"approve": &v.Approve, "findings": &v.Findings}
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err != nil || unread[name] == nil || decoder.Decode(unread[name]) != nil {
-			return v, false
-		}
-		delete(unread, name)
-	}
-	return v, v.Approve != nil && v.Findings != nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/sourcegraph/conc/panics"
@@ -166,8 +167,8 @@ func (r *run) later(cleanup func() error) { r.cleanups = append(r.cleanups, clea
 
 // cleanUp cannot change the verdict, which is already written.
 func (r *run) cleanUp() {
-	for i := len(r.cleanups) - 1; i >= 0; i-- {
-		if err := r.cleanups[i](); err != nil {
+	for _, cleanup := range slices.Backward(r.cleanups) {
+		if err := cleanup(); err != nil {
 			fmt.Fprintln(os.Stderr, "omk-ci: tidying up:", err)
 		}
 	}

@@ -4,7 +4,7 @@
 # ones that will do. To use it, put DIR/bin on PATH or set OMK_KIMI=DIR/bin/kimi.
 set -eu
 kimi=2.12.0
-node=24.16.0
+node=26.10.0
 ripgrep=15.2.0
 
 mkdir -p "${1:?usage: install-kimi.sh DIR}"
@@ -12,9 +12,7 @@ dir=$(cd "$1" && pwd)
 PATH=$dir/bin:$PATH
 
 node_will_do() {
-	command -v npm && node -e '
-		const [major, minor] = process.versions.node.split(".").map(Number)
-		process.exit(major > 24 || major == 24 && minor >= 15 ? 0 : 1)'
+	command -v npm && [ "$(node -p 'parseInt(process.versions.node)')" -ge "${node%%.*}" ]
 }
 
 set --

@@ -124,8 +124,8 @@ func (m *miner) verify(ctx context.Context, c *candidate) (*record.Record, error
 		return nil, err
 	}
 	result, err := runner.Run(ctx, runner.Options{
-		Request: job.Request{Kind: job.Verify, SpecPath: file},
-		Dir:     m.source.Top, Base: c.parent, Head: c.Commit.Commit, Folder: filepath.Join(m.scratch, c.ID), Detached: true,
+		Kind: job.Verify, SpecPath: file,
+		Dir: m.source.Top, Base: c.parent, Head: c.Commit.Commit, Folder: filepath.Join(m.scratch, c.ID), Detached: true,
 		Jobs: 1, Sandbox: m.Sandbox, Archive: record.ArchiveNone, Version: m.Version,
 	})
 	return result.Record, err

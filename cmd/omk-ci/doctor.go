@@ -7,7 +7,6 @@ import (
 
 	"omk-ci/reporters/console"
 	"omk-ci/runner"
-	"omk-ci/runner/job"
 )
 
 type doctorCmd struct {
@@ -21,7 +20,7 @@ func (*doctorCmd) Help() string {
 }
 
 func (c *doctorCmd) Run(ctx context.Context) error {
-	diagnosis, err := runner.Diagnose(ctx, runner.Options{Request: job.Request{SpecPath: c.Spec}, Dir: ".", Jobs: 1, Sandbox: c.Sandbox})
+	diagnosis, err := runner.Diagnose(ctx, runner.Options{SpecPath: c.Spec, Dir: ".", Jobs: 1, Sandbox: c.Sandbox})
 	if err == nil && c.JSON {
 		err = printJSON(diagnosis)
 	} else if err == nil {

@@ -135,7 +135,7 @@ func (in *inspection) hiddenSibling(name string) string {
 	switch {
 	case testfile.IsCase(name):
 	case testfile.Language(name) == "javascript" || path.Ext(name) == ".json":
-		for _, suffix := range strings.Fields(".js .mjs .cjs .jsx .ts .mts .tsx /index.js /index.ts") {
+		for suffix := range strings.FieldsSeq(".js .mjs .cjs .jsx .ts .mts .tsx /index.js /index.ts") {
 			rivals = append(rivals, stem+suffix)
 		}
 		if path.Ext(name) == ".json" { // data beside a test is common, and comes after .js

@@ -30,7 +30,7 @@ func (r *Record) apply(e Event) bool {
 			r.Notes = append(r.Notes, e.Note)
 		}
 	case e.Type == CheckStarted && e.Check != nil:
-		r.Checks = append(r.Checks, &Check{CheckStart: *e.Check, Judgement: Judgement{Started: e.Time}})
+		r.Checks = append(r.Checks, &Check{CheckStart: *e.Check, Started: e.Time})
 	case e.Type == RunEnded && e.End != nil && e.End.Verdict.isFinal():
 		r.Verdict, r.Commit, r.Branch, r.Failure = e.End.Verdict, e.End.Commit, e.End.Branch, e.Failure
 		if r.BasePack = e.End.BasePack; e.End.Unstored {
@@ -74,7 +74,7 @@ func (r *Record) reopen(run RunInfo) {
 func (r *Record) applyToTask(e Event) bool {
 	task := r.byID[e.Task]
 	if task == nil && e.Start != nil && strings.HasPrefix(e.Task, HelperPrefix) {
-		task = &Task{TaskInfo: TaskInfo{ID: e.Task, Role: e.Start.Role}}
+		task = &Task{ID: e.Task, Role: e.Start.Role}
 		r.Helpers, r.byID[e.Task] = append(r.Helpers, task), task
 	}
 	switch {
@@ -82,7 +82,7 @@ func (r *Record) applyToTask(e Event) bool {
 		return false
 	case e.Type == AttemptStarted && e.Start != nil && e.Attempt == len(task.Attempts)+1:
 		task.Status = StatusRunning
-		task.Attempts = append(task.Attempts, &Attempt{Number: e.Attempt, Start: *e.Start, Judgement: Judgement{Started: e.Time}})
+		task.Attempts = append(task.Attempts, &Attempt{Number: e.Attempt, Start: *e.Start, Started: e.Time})
 		return true
 	case e.Type == TaskEnded:
 		task.Status, task.Failure = e.Status, e.Failure

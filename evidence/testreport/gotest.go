@@ -60,7 +60,7 @@ func (f *goFold) add(event goEvent) {
 	}
 	at := slices.IndexFunc(f.open, func(p *goPackage) bool { return p.Suite == event.Package })
 	if at < 0 {
-		at, f.open = len(f.open), append(f.open, &goPackage{Case: Case{Suite: event.Package}, running: map[string]*Case{}})
+		at, f.open = len(f.open), append(f.open, &goPackage{Suite: event.Package, running: map[string]*Case{}})
 	}
 	switch pkg := f.open[at]; {
 	case event.Action == "output":

@@ -1,6 +1,6 @@
 # For .gitlab-ci.yml: judges every merge request by the gates of the base's omk.yaml. It needs no key.
 omk-ci:
-  image: golang:1.26 # builds omk-ci; add the project's own toolchain
+  image: golang:1.27 # builds omk-ci; add the project's own toolchain
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:

@@ -54,7 +54,7 @@ func ReadPatch(files fs.FS, name string, perFile, total int) Patch {
 				patch.MoreFiles++
 				continue
 			}
-			current = &fileReader{FilePatch: FilePatch{Path: patchPath(string(paths))}, room: min(perFile, total)}
+			current = &fileReader{Path: patchPath(string(paths)), room: min(perFile, total)}
 		} else if current != nil {
 			current.add(line, cut)
 		}

@@ -78,7 +78,7 @@ func (c *Client) findComment(ctx context.Context, wanted *Comment) (id int64, er
 			return 0, err
 		}
 	}
-	page := &rest.IssueListCommentsOptions{ListOptions: rest.ListOptions{PerPage: 100}}
+	page := &rest.IssueListCommentsOptions{PerPage: 100}
 	for {
 		comments, response, err := c.api().Issues.ListComments(ctx, c.Owner, c.Repo, wanted.Number, page)
 		if err != nil {

@@ -218,7 +218,7 @@ type suite struct {
 }
 
 func newSuite(name string, started time.Time, took time.Duration) *suite {
-	s := &suite{Testsuite: junit.Testsuite{Name: name, Time: seconds(took.Seconds())}, uses: map[string]int{}}
+	s := &suite{Name: name, Time: seconds(took.Seconds()), uses: map[string]int{}}
 	if !started.IsZero() {
 		s.SetTimestamp(started.UTC())
 	}

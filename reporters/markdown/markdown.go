@@ -44,7 +44,7 @@ func Fit(r *record.Record, files fs.FS, maxBytes int) string {
 			return text
 		}
 	}
-	return summary{Record: r, detail: detail{items: 1}}.essentials(maxBytes)
+	return summary{Record: r, items: 1}.essentials(maxBytes)
 }
 
 type summary struct {

@@ -4,10 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"omk-ci/reporters/internal/sample"
 	"omk-ci/reporters/markdown"
@@ -48,7 +47,7 @@ func requireOnlyText(t *testing.T, document string) {
 		t.Fatalf("a comment marker in:\n%s", document)
 	}
 	source := []byte(document)
-	root := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source))
+	root := parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse(source)
 	_ = ast.Walk(root, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch node := node.(type) {
 		case *ast.CodeSpan:
@@ -56,7 +55,7 @@ func requireOnlyText(t *testing.T, document string) {
 		case *ast.Link, *ast.AutoLink, *ast.Image, *ast.RawHTML, *ast.HTMLBlock, *ast.Blockquote:
 			t.Fatalf("a %s in:\n%s", node.Kind(), document)
 		case *ast.Text:
-			if value := string(node.Value(source)); strings.ContainsAny(value, "@#<`") || strings.Contains(value, "GH-26") {
+			if value := node.Value.Str(source); strings.ContainsAny(value, "@#<`") || strings.Contains(value, "GH-26") {
 				t.Fatalf("%q is outside code in:\n%s", value, document)
 			}
 		}

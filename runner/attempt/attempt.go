@@ -79,8 +79,8 @@ func (s *Starter) Run(ctx context.Context, request Request) (Attempt, error) {
 func (s *Starter) work(ctx context.Context, request Request, a *Attempt) (err error) {
 	config, role := s.Pool.Job.Agent(request.Agent), s.Pool.Job.Roles[request.Role]
 	place, err := s.Pool.Open(ctx, workspace.Request{
-		Version: workspace.Version{Commit: request.From.Commit, Tree: request.Tree},
-		From:    request.From, Read: s.Crew.Readable(config), ForWorker: true,
+		Commit: request.From.Commit, Tree: request.Tree,
+		From: request.From, Read: s.Crew.Readable(config), ForWorker: true,
 	})
 	if err != nil {
 		return err

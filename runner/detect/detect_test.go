@@ -77,7 +77,7 @@ func TestInspect(t *testing.T) {
 func TestParts(t *testing.T) {
 	const tested, goTest = `{"scripts": {"test": "node --test"}}`, "func TestA("
 	samples := files{}
-	for _, name := range strings.Fields("a b c d e f g h i") {
+	for name := range strings.FieldsSeq("a b c d e f g h i") {
 		samples[name+"/package.json"] = tested
 	}
 	for name, c := range map[string]struct {

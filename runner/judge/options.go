@@ -79,7 +79,7 @@ func (h *hearing) check(ctx context.Context, gate evidence.Gate, log io.Writer) 
 
 // RedOnBase reports whether any of the gates fails on the base as it is.
 func (j *Judge) RedOnBase(ctx context.Context, gates []evidence.Gate) (bool, error) {
-	h := &hearing{Judge: j, Case: Case{Base: j.pool.Base}}
+	h := &hearing{Judge: j, Base: j.pool.Base}
 	for _, gate := range gates {
 		if !gate.ReadsTree() {
 			continue

@@ -45,7 +45,7 @@ func (b binder) value(p place, name string, target reflect.Value) error {
 	if isNull(p.node) || target.Kind() == reflect.Interface {
 		return nil
 	}
-	if _, isText := target.Addr().Interface().(encoding.TextUnmarshaler); isText {
+	if _, isText := reflect.TypeAssert[encoding.TextUnmarshaler](target.Addr()); isText {
 		return scalar(p, name, target)
 	}
 	switch target.Kind() {
@@ -125,7 +125,7 @@ func scalar(p place, name string, target reflect.Value) error {
 	if p.node.Kind != yaml.ScalarNode {
 		return p.problem(name+" takes a single value, not "+describe(p.node), `put quotes around text that starts with [ or {, or that holds ": "`)
 	}
-	if own, ok := target.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if own, ok := reflect.TypeAssert[encoding.TextUnmarshaler](target.Addr()); ok {
 		if err := own.UnmarshalText([]byte(text)); err != nil {
 			return p.problem(name+": "+err.Error(), "")
 		}

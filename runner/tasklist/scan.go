@@ -80,7 +80,7 @@ const (
 )
 
 func scan(src *source) *page {
-	s := scanner{page: page{source: src}, section: &section{}}
+	s := scanner{source: src, section: &section{}}
 	s.section.phase = s.section
 	for line := range strings.Lines(src.text) {
 		s.line++

@@ -42,7 +42,7 @@ func sources(count int) files {
 func goModule(yield func(string, string) bool) {
 	more := yield("go.mod", string(must(os.ReadFile("../../../go.mod")))) && yield("go.sum", string(must(os.ReadFile("../../../go.sum"))))
 	for i := 0; more && i < 8; i++ {
-		more = yield(fmt.Sprintf("p%d/p.go", i), "package p\n\nimport \"github.com/yuin/goldmark/util\"\n\nfunc Valid(s string) bool { return !util.IsBlank([]byte(s)) }\n") &&
+		more = yield(fmt.Sprintf("p%d/p.go", i), "package p\n\nimport \"github.com/yuin/goldmark/v2/util\"\n\nfunc Valid(s string) bool { return !util.IsBlank([]byte(s)) }\n") &&
 			yield(fmt.Sprintf("p%d/p_test.go", i), "package p\n\nimport \"testing\"\n\nfunc TestValid(t *testing.T) {\n\tif !Valid(\"1\") {\n\t\tt.Fail()\n\t}\n}\n")
 	}
 }

@@ -60,11 +60,11 @@ func readPackageLock(text string, _ Use, into *keys) error {
 	}
 	_ = json.Unmarshal([]byte(text), &lock) // npm says what is wrong with a broken one
 	for place, entry := range lock.Packages {
-		at := strings.LastIndex(place, "node_modules/")
-		if at < 0 {
+		_, name, installed := strings.CutLast(place, "node_modules/")
+		if !installed {
 			continue
 		}
-		name, source := place[at+len("node_modules/"):], entry.Resolved
+		source := entry.Resolved
 		address, _, isTarball := strings.Cut(strings.ToLower(source), "/-/")
 		switch {
 		case !strings.HasPrefix(source, "http"):

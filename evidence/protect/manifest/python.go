@@ -139,8 +139,8 @@ func (k *keys) require(line string) {
 
 // withoutRevision drops the tag or commit from a git URL, for that is a version.
 func withoutRevision(location string) string {
-	if at := strings.LastIndex(location, "@"); strings.HasPrefix(location, "git+") && at > strings.LastIndex(location, "/") {
-		return location[:at]
+	if address, revision, _ := strings.CutLast(location, "@"); strings.HasPrefix(location, "git+") && !strings.Contains(revision, "/") {
+		return address
 	}
 	return location
 }

@@ -138,12 +138,11 @@ func (t Turn) agentFile() string {
 
 // Complaint picks the reason for a failed turn out of the end of Kimi's stderr.
 func Complaint(stderr string) string {
-	const failed = "error: failed to run prompt: "
-	start := strings.LastIndex(stderr, failed)
-	if start < 0 {
+	_, rest, failed := strings.CutLast(stderr, "error: failed to run prompt: ")
+	if !failed {
 		return stderr
 	}
-	reason, _, _ := strings.Cut(stderr[start+len(failed):], "\n")
+	reason, _, _ := strings.Cut(rest, "\n")
 	if strings.HasPrefix(reason, "loop.max_steps_exceeded") {
 		return fmt.Sprintf("it reached the limit of %d steps; split the task", maxSteps)
 	}
