@@ -16,7 +16,6 @@ import (
 	"omk-ci/evidence/record"
 	"omk-ci/runner"
 	"omk-ci/runner/agent"
-	"omk-ci/runner/sandbox"
 	"omk-ci/runner/spec"
 )
 
@@ -55,11 +54,10 @@ func newPlan(options Options) (p *plan, err error) {
 	if p.baseline, err = loadBaseline(p.Baseline); err != nil {
 		return nil, err
 	}
-	_, unsupported := sandbox.Support()
 	p.batch = &record.Batch{
 		Format: record.Format, Name: p.suite.Name, Verdict: record.VerdictRunning, Version: p.Version,
 		Trials: p.Trials, Shard: p.Shard, Require: p.suite.Require,
-		Sandboxed: p.Sandbox != sandbox.Off && unsupported == nil, Variants: []*record.Variant{},
+		Sandboxed: p.Sandbox.IsEnforced(), Variants: []*record.Variant{},
 	}
 	return p, nil
 }

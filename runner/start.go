@@ -18,7 +18,7 @@ import (
 
 // start gets as far as the first event. An error with no class is bad input, and leaves nothing behind.
 func (r *run) start(ctx context.Context) (err error) {
-	r.info = record.RunInfo{Format: record.Format, Version: r.Version, Name: "omk", BaseName: r.Base, Jobs: r.Jobs, Archive: r.Archive}
+	r.info = record.RunInfo{Format: record.Format, Version: r.Version, Name: "omk", BaseName: r.Base, Sandboxed: r.Sandbox.IsEnforced(), Jobs: r.Jobs, Archive: r.Archive}
 	if r.info.ID, err = chooseID(r.RunID); err != nil {
 		return err
 	}
@@ -98,10 +98,9 @@ func (r *run) openRepo(ctx context.Context, origin string) (err error) {
 
 // describe fills in what the job and the machine say about the run.
 func (r *run) describe() {
-	_, unsupported := sandbox.Support()
 	r.info.Name, r.info.Goal, r.info.Prices = r.job.Spec.Name, r.job.Spec.Goal, r.job.Spec.Prices
 	r.info.Verify, r.info.Modes = r.job.Kind == job.Verify, r.job.GoalModes()
-	r.info.Sandboxed = r.Sandbox != sandbox.Off && unsupported == nil
+	r.info.Sandboxed = r.Sandbox.IsEnforced()
 	r.info.Base, r.info.BaseTree = r.base.Commit, r.base.Tree
 	for _, config := range r.job.Agents() {
 		r.info.Model = cmp.Or(r.info.Model, config.Model)

@@ -133,7 +133,7 @@ func (l *Log) Close() error { return errors.Join(l.Err(), l.file.Close()) }
 // mapText returns a copy in which f has seen every field that can hold a worker's, a test's or a user's words.
 func (e Event) mapText(f func(string) string) Event {
 	e.Note = f(e.Note)
-	e.Run = edited(e.Run, func(run *RunInfo) { run.Goal = f(run.Goal) })
+	e.Run = edited(e.Run, func(run *RunInfo) { run.Name, run.Goal = f(run.Name), f(run.Goal) })
 	e.Work = edited(e.Work, func(work *Work) { work.Summary = f(work.Summary) })
 	e.Failure = edited(e.Failure, func(failure *Failure) { failure.Cause, failure.Gate = f(failure.Cause), f(failure.Gate) })
 	e.Plan = edited(e.Plan, func(plan *Plan) {

@@ -43,11 +43,17 @@ func formsOf(secret string) []string {
 	return forms
 }
 
-// escaped gives the secret as it stands in a URL, and in the JSON of the common encoders.
+// escaped gives the secret as it stands in a URL, in a shell's quotes, and in the XML and JSON of the common encoders.
 func escaped(secret string) []string {
 	query := url.QueryEscape(secret)
 	percent := strings.ReplaceAll(query, "+", "%20")
 	forms := []string{query, percent, strings.ReplaceAll(percent, "%2F", "/"), url.PathEscape(secret)}
+	forms = append(forms, strings.ReplaceAll(secret, "'", `'\''`), strings.ReplaceAll(secret, "'", `'"'"'`))
+	for _, double := range []string{`"`, "&quot;", "&#34;"} {
+		for _, single := range []string{"'", "&apos;", "&#39;", "&#x27;"} {
+			forms = append(forms, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, double, "'", single).Replace(secret))
+		}
+	}
 	for _, html := range []bool{false, true} {
 		var quoted strings.Builder
 		encoder := json.NewEncoder(&quoted)
@@ -56,7 +62,8 @@ func escaped(secret string) []string {
 		text := quoted.String()[1 : quoted.Len()-len("\"\n")]
 		forms = append(forms, text, strings.ReplaceAll(text, "/", `\/`), asciiOnly(text))
 	}
-	return forms
+	slices.Sort(forms)
+	return slices.Compact(forms)
 }
 
 func asciiOnly(text string) string {

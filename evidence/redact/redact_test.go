@@ -24,6 +24,7 @@ func TestEveryFormIsMasked(t *testing.T) {
 		"query":       url.QueryEscape(secret),
 		"json":        string(quoted[1 : len(quoted)-1]),
 		"python json": `sk-d>mmy/Key?~ 9\"\u00e9<x7`,
+		"xml":         `sk-d&gt;mmy/Key?~ 9&quot;é&lt;x7`,
 		"coloured":    secret[:1] + "\x1b[01;31m\x1b[K" + secret[1:9] + "\x1b[m" + secret[9:],
 		"folded":      secret[:9] + "\r\n" + secret[9:],
 	} {
@@ -104,5 +105,11 @@ func BenchmarkWriter(b *testing.B) {
 	b.SetBytes(int64(len(chunk)))
 	for b.Loop() {
 		_, _ = w.Write(chunk)
+	}
+}
+
+func TestASecretThatAShellTracesIsMasked(t *testing.T) {
+	if got := New("left'right").String(`+ test 'left'\''right'`); got != "+ test '"+Mask+"'" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -50,7 +50,7 @@ func (j *Job) LostSettings() bool {
 		return false
 	}
 	settings := *j.Spec
-	settings.Goal, settings.Defaults.Prompt, settings.Tasks = "", "", slices.Clone(settings.Tasks)
+	settings.Name, settings.Goal, settings.Defaults.Prompt, settings.Tasks = "", "", "", slices.Clone(settings.Tasks)
 	for i := range settings.Tasks {
 		settings.Tasks[i].Prompt = ""
 	}

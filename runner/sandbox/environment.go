@@ -64,14 +64,14 @@ func (h *host) carryPaths(name, list string) []string {
 }
 
 var (
-	userInfo    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://)[^/\s]*@|^[^/\s:]+:[^/\s]*@`) })
+	userInfo    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://)[^/\s]*@|(^|[\s"'])[^/\s:"']+:[^/\s]*@`) })
 	localMirror = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`file://(/[^\s,|]+)`) })
 )
 
 // carryValue takes the credentials out of a setting's URLs, and makes its file:// mirrors readable.
 func (h *host) carryValue(value string) string {
 	if strings.Contains(value, "@") {
-		value = userInfo().ReplaceAllString(value, "$1")
+		value = userInfo().ReplaceAllString(value, "$1$2")
 	}
 	if strings.Contains(value, "file://") {
 		for _, match := range localMirror().FindAllStringSubmatch(value, -1) {

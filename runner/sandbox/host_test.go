@@ -41,7 +41,7 @@ func TestMirrorsCarryOverWithoutCredentials(t *testing.T) {
 	}
 	t.Setenv("HOME", writeFiles(t, t.TempDir(), map[string]string{
 		".npmrc":               "\ufeffregistry=http://me:secret@npm.test/\r\n//npm.test/:_authToken=secret\r\n@my:registry = http://scope.test\r\n_auth=secret",
-		".config/pip/pip.conf": "[global]\nextra_index_url =\n  http://secret@pip.test/\nclient-cert =\n  secret\n",
+		".config/pip/pip.conf": "[global]\nextra_index_url =\n  http://secret@pip.test/\nclient-cert =\n  secret\nproxy = me:secret@pipproxy.test:1\nindex-url: http://colon.test\n",
 		".cargo/config.toml":   "[registries.mine]\nindex = 'sparse+http://cargo.test/'\ntoken = 'secret'\n[env]\nproxy = 'secret'\n",
 		".m2/settings.xml": `<?xml version="1.0" encoding="ISO-8859-1"?><settings xmlns="urn:x"><!-- secret -->
 			<servers><server><password>secret</password></server></servers>
@@ -49,7 +49,7 @@ func TestMirrorsCarryOverWithoutCredentials(t *testing.T) {
 			<mirrors><mirror><url>http://maven.test</url></mirror></mirrors></settings>`,
 	}))
 	files := succeeds(t, openBox(t, newSandbox(t, Config{Mode: Off}), Cell{}), `find "$HOME" -type f -exec cat {} +`)
-	for _, want := range []string{"=http://npm.test/\n", "scope.test", "[global]", "  http://pip.test", "cargo.test", "proxy.test", "maven.test"} {
+	for _, want := range []string{"=http://npm.test/\n", "scope.test", "[global]", "  http://pip.test", "= pipproxy.test:1", "= http://colon.test", "cargo.test", "proxy.test", "maven.test"} {
 		if !strings.Contains(files, want) || strings.Contains(files, "secret") {
 			t.Fatalf("want %q and no secret in\n%s", want, files)
 		}

@@ -25,6 +25,12 @@ const (
 	Off     Mode = "off"     // do not even try
 )
 
+// IsEnforced reports whether boxes are confined in this mode, on this machine.
+func (m Mode) IsEnforced() bool {
+	_, unsupported := Support()
+	return m != Off && unsupported == nil
+}
+
 // Config describes the sandbox of one run.
 type Config struct {
 	Mode        Mode

@@ -56,6 +56,9 @@ func (h *host) filterINI(data []byte, keys string) []byte {
 	var keeping bool
 	for line := range strings.Lines(string(data)) {
 		line = strings.TrimRight(line, "\r\n")
+		if key, value, ok := strings.Cut(line, ":"); ok && isListed(keys, strings.TrimRight(key, " ")) { // pip takes a colon too
+			line = key + "=" + value
+		}
 		key, value, assigns := strings.Cut(line, "=")
 		switch name := strings.ReplaceAll(strings.TrimSpace(key), "_", "-"); {
 		case strings.HasPrefix(line, "[") && !assigns:
