@@ -81,7 +81,7 @@ func decodeDeclared(text *bufio.Reader) (*xml.Decoder, error) {
 			decoded = encoding.NewDecoder().Reader(text)
 		}
 	}
-	decoder := xml.NewDecoder(transform.NewReader(decoded, runes.Map(legalInXML)))
+	decoder := xml.NewDecoder(&textClipper{Reader: bufio.NewReader(transform.NewReader(decoded, runes.Map(legalInXML)))})
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	return decoder, nil
 }
