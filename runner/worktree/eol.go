@@ -2,7 +2,11 @@ package worktree
 
 import (
 	"bytes"
+	"errors"
 	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
 )
 
 // Line ends are converted as git does for text=auto: never in a file with a NUL or a lone CR, nor in
@@ -21,6 +25,9 @@ func (r *Repo) checkedOut(path string, blob object) (io.Reader, error) {
 
 // checkedIn returns a file as it is stored, with its size. old is absent for a new file.
 func (r *Repo) checkedIn(path string, file *io.SectionReader, old entry) (io.Reader, int64, error) {
+	if err := r.requireUTF8(path, file); err != nil {
+		return nil, 0, err
+	}
 	text, eol := r.attributes.value(path, "text"), r.attributes.value(path, "eol")
 	if text != "set" && text != "auto" && (text == "unset" || eol != "lf" && eol != "crlf") {
 		return file, file.Size(), nil
@@ -39,6 +46,19 @@ func (r *Repo) checkedIn(path string, file *io.SectionReader, old entry) (io.Rea
 		}
 	}
 	return &replacing{from: file, old: "\r"}, file.Size() - ends.cr, nil
+}
+
+// requireUTF8 is for a file that git converts on checkout. A slot holds it as git stores it, and so must a change.
+func (r *Repo) requireUTF8(path string, file *io.SectionReader) error {
+	if r.attributes.value(path, "working-tree-encoding") == "unspecified" {
+		return nil
+	}
+	text := transform.NewReader(io.NewSectionReader(file, 0, file.Size()), encoding.UTF8Validator)
+	ends, err := countLineEnds(text)
+	if ends.nul > 0 || errors.Is(err, encoding.ErrInvalidUTF8) {
+		return unstorablef("%q has a working-tree-encoding, so git stores it as UTF-8: write it as that", path)
+	}
+	return err
 }
 
 type lineEnds struct {

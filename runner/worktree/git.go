@@ -114,7 +114,7 @@ type server struct {
 }
 
 // ask sends a request that fits in a pipe's buffer. read must take the whole answer, or fail.
-func (s *server) ask(request string, read func(*bufio.Reader) error) error {
+func (s *server) ask(ctx context.Context, request string, read func(*bufio.Reader) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.cmd == nil {
@@ -122,9 +122,15 @@ func (s *server) ask(request string, read func(*bufio.Reader) error) error {
 			return &gitError{command: s.args[0], err: err}
 		}
 	}
+	process := s.cmd.Process
+	spare := context.AfterFunc(ctx, func() { _ = process.Kill() }) // it may have ended already
 	_, err := io.WriteString(s.stdin, request)
 	if err == nil {
 		err = read(s.answers)
+	}
+	if !spare() {
+		s.stop()
+		return ctx.Err()
 	}
 	if err != nil {
 		s.stop() // half an answer may be left in the pipe

@@ -25,20 +25,20 @@ func (r *Repo) WritePatch(ctx context.Context, fromTree, toTree string, w io.Wri
 	if err != nil {
 		return err
 	}
-	if err := r.writePatch(fromTree, rest, w); err != nil || rest == toTree {
+	if err := r.writePatch(ctx, fromTree, rest, w); err != nil || rest == toTree {
 		return err
 	}
 	allBinary := r.git.with("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=diff.omk.binary", "GIT_CONFIG_VALUE_0=true")
 	return allBinary.stream(ctx, nil, w, diffTree(rest, toTree)...)
 }
 
-func (r *Repo) writePatch(fromTree, toTree string, w io.Writer) error {
+func (r *Repo) writePatch(ctx context.Context, fromTree, toTree string, w io.Writer) error {
 	// Git passes over a tree that it cannot read, which would look like no change.
 	if changes, err := r.changes(fromTree, toTree); err != nil || len(changes) == 0 {
 		return err
 	}
 	pair := fromTree + " " + toTree + "\n"
-	return r.differ.ask(pair+endOfPatch, func(answers *bufio.Reader) error {
+	return r.differ.ask(ctx, pair+endOfPatch, func(answers *bufio.Reader) error {
 		if echo, err := answers.ReadString('\n'); err != nil || echo != pair {
 			return errors.Join(errors.New("no patch came"), err)
 		}

@@ -2,6 +2,8 @@ package worktree
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"runtime"
 	"strings"
 	"testing"
@@ -78,4 +80,17 @@ func TestSlotsOutnumberCoresWhenAllAreHeld(t *testing.T) {
 		dirs[r.slot(t).Dir()] = true
 	}
 	equal(t, len(dirs), runtime.NumCPU()+2)
+}
+
+// stopper cancels as the first bytes of a patch arrive.
+type stopper struct{ cancel context.CancelFunc }
+
+func (s stopper) Write(p []byte) (int, error) { s.cancel(); return len(p), nil }
+
+func TestALongPatchCanBeCancelled(t *testing.T) {
+	r := start(t, project(t, "echo a >a"))
+	tree := r.work(t, "seq 500000 >long")
+	ctx, cancel := context.WithCancel(t.Context())
+	equal(t, r.WritePatch(ctx, r.tree, tree, stopper{cancel}), context.Canceled)
+	check(t, r.WritePatch(t.Context(), r.tree, tree, io.Discard))
 }

@@ -3,6 +3,7 @@ package worktree
 import (
 	"bufio"
 	"compress/zlib"
+	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -128,7 +129,7 @@ func (s *store) load(ids ...oid) error {
 		for _, id := range batch {
 			request.WriteString(id.String() + "\n")
 		}
-		err := s.reader.ask(request.String(), func(answers *bufio.Reader) error {
+		err := s.reader.ask(context.Background(), request.String(), func(answers *bufio.Reader) error {
 			for _, id := range batch {
 				if err := s.receive(id, answers); err != nil {
 					return err
