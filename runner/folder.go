@@ -32,7 +32,6 @@ func branchPrefix(id string) string { return "omk/" + id + "/" }
 
 // openLog claims the folder of a new run.
 func (r *run) openLog(ctx context.Context) error {
-	taken := fmt.Errorf("run %s exists: choose another --run-id, or go on with it: omk-ci run --resume %[1]s", r.info.ID)
 	dir := r.Folder
 	if dir == "" {
 		runs, err := record.MakeRunsDir(filepath.Join(r.source.Top, record.RunsDir))
@@ -41,13 +40,13 @@ func (r *run) openLog(ctx context.Context) error {
 		}
 		dir = filepath.Join(runs, r.info.ID)
 	}
+	if _, err := record.Load(dir); err == nil {
+		return fmt.Errorf("run %s exists: choose another --run-id, or go on with it: omk-ci run --resume %[1]s", r.info.ID)
+	}
 	if r.RunID != "" && !r.Detached {
 		if branches, err := r.source.Branches(ctx, branchPrefix(r.info.ID)); err == nil && len(branches) > 0 {
-			return taken
+			return fmt.Errorf("a branch of an earlier run %s exists: choose another --run-id, or delete the branches under %s", r.info.ID, branchPrefix(r.info.ID))
 		}
-	}
-	if _, err := record.Load(dir); err == nil {
-		return taken
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nowhereToKeep(err)

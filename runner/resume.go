@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"omk-ci/evidence/archive"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/history"
 	"omk-ci/runner/job"
@@ -24,6 +25,9 @@ func (r *run) resume(ctx context.Context) (err error) {
 		return fmt.Errorf("resume %s: %w", r.Resume, err)
 	}
 	files := os.DirFS(r.Resume)
+	if err := archive.CheckFolder(files, rec); err != nil {
+		return fmt.Errorf("run %s is damaged: %w. If it has an archive, move that out, remove the run's folder and resume the archive", rec.Run.ID, err)
+	}
 	if r.job, err = job.Open(files, rec); err != nil {
 		return err
 	}

@@ -2,12 +2,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -62,13 +65,21 @@ func execute(args []string) int {
 		kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
 	command, err := parser.Parse(args)
-	if err == nil {
+	if err = cmp.Or(err, requireUTF8(args)); err == nil {
 		err = command.Run()
 	}
 	if _, reported := errors.AsType[exitCode](err); err != nil && !reported {
 		printSafely(os.Stderr, "omk-ci: "+err.Error())
 	}
 	return int(exitCodeOf(err))
+}
+
+// requireUTF8 refuses what kong would silently turn into other text, and so into another gate or path.
+func requireUTF8(args []string) error {
+	if at := slices.IndexFunc(args, func(arg string) bool { return !utf8.ValidString(arg) }); at >= 0 {
+		return fmt.Errorf(`%.80q is not UTF-8: in a command, write such a byte as $'\xe9'`, args[at])
+	}
+	return nil
 }
 
 // grammarFor returns a cli that has only what the first argument names, if it names anything. Reading the

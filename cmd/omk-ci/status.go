@@ -2,7 +2,9 @@ package main
 
 import (
 	"os"
+	"time"
 
+	"omk-ci/evidence/record"
 	"omk-ci/reporters/console"
 	"omk-ci/runner/history"
 )
@@ -23,6 +25,9 @@ func (c *statusCmd) Run() error {
 func printStatus(run *history.Run, asJSON bool) error {
 	if asJSON {
 		return printJSON(run.Summary())
+	}
+	if run.Verdict == record.VerdictRunning {
+		run.Updated = time.Now() // a quiet worker makes no event
 	}
 	console.Summary(os.Stdout, run.Record, run.Folder())
 	return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 
@@ -86,6 +87,11 @@ func syntaxProblem(file place, err error) error {
 		fix = "remove the // comment, which neither JSON nor YAML has"
 	case strings.Contains(file.text, ":\u00a0"), strings.Contains(file.text, "\n\u00a0"):
 		fix = "replace the no-break spaces (U+00A0) with plain ones"
+	case strings.HasPrefix(file.text, "%YAML"):
+		fix = "remove the %YAML line"
+	case strings.Contains(message, "control char"):
+		before := file.text[:max(strings.IndexFunc(file.text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }), 0)]
+		mark.Line, mark.Column, fix = strings.Count(before, "\n")+1, len(before)-strings.LastIndexByte(before, '\n'), "remove the invisible character here"
 	case strings.Contains(message, "escape"):
 		fix = "use single quotes, in which a backslash is only a backslash"
 	case strings.Contains(message, "quoted scalar"):

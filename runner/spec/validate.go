@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -63,6 +64,9 @@ func (s *Spec) validateSettings(top place) error {
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
 		if err := checkVariable(name); err != nil {
 			return env.key(name).problem(fmt.Sprintf("env: %q %v", name, err), "")
+		}
+		if name == "PATH" && regexp.MustCompile(`\$\{?PATH\b`).MatchString(s.Env[name]) {
+			return env.key(name).problem("env: values are not expanded, so PATH would lose every program", "set PATH inside the command that needs it")
 		}
 	}
 	return cmp.Or(
@@ -154,6 +158,8 @@ func CheckID(id string) error {
 		return fmt.Errorf("is too long: use at most %d bytes", maxIDBytes)
 	case strings.HasPrefix(strings.ToLower(id), record.HelperPrefix):
 		return fmt.Errorf("starts with %s, which marks the workers that omk-ci adds: choose another", record.HelperPrefix)
+	case strings.EqualFold(id, "base.patch") || strings.HasPrefix(strings.ToLower(id), "job.") && strings.HasSuffix(strings.ToLower(id), ".json"):
+		return errors.New("is the name of a file in the run folder: choose another")
 	}
 	return nil
 }
