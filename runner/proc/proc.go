@@ -67,6 +67,9 @@ func Main() {
 func GoCacheProgram(self string, layers []string) string {
 	words := append([]string{self, goCacheFlag}, layers...)
 	for i, word := range words {
+		if !strings.ContainsAny(word, " \t\r\n\"'") {
+			continue // staticcheck reads the variable too, and knows no quotes
+		}
 		quote := `"` // the go command knows two quotes and no escapes
 		if strings.Contains(word, quote) {
 			quote = "'"

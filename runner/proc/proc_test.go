@@ -104,3 +104,9 @@ func TestTerminateNeverAimsAtAGroup(t *testing.T) {
 		t.Error("process 0 was accepted")
 	}
 }
+
+func TestGoCacheProgramQuotesOnlyWhereItMust(t *testing.T) {
+	if got := GoCacheProgram("/bin/omk-ci", []string{"/a", "/b c"}); !strings.HasPrefix(got, "/bin/omk-ci ") || !strings.HasSuffix(got, ` /a "/b c"`) {
+		t.Errorf("got %s", got)
+	}
+}
