@@ -61,10 +61,16 @@ func (r *run) finalCheck(ctx context.Context, result workspace.Version) (ruling 
 	for _, gate := range ruling.Gates {
 		r.log.Append(record.Event{Type: record.GateEnded, Gate: &gate})
 	}
-	if err == nil {
-		r.log.Append(record.Event{Type: record.CheckEnded, Failure: ruling.Failure, EditedTests: ruling.EditedTests})
+	if err != nil {
+		return ruling, err
 	}
-	return ruling, err
+	r.log.Append(record.Event{Type: record.CheckEnded, Failure: ruling.Failure, EditedTests: ruling.EditedTests})
+	if ruling.Failure == nil {
+		for _, dir := range r.job.UngatedProjects(r.pool.Files(result), check.Changes) {
+			r.log.Note("%s/ is a new project with tests of its own, and no gate names it: add one with --gate.", dir)
+		}
+	}
+	return ruling, nil
 }
 
 func (r *run) taskTitles() (titles string) {

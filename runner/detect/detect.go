@@ -24,7 +24,7 @@ type Project struct {
 // Inspect finds the project at the top, and those beside and below it.
 func Inspect(tree fs.FS) Project {
 	project, family := inspectTop(tree)
-	project.Parts = parts(tree, ".", []string{family})
+	project.Parts = parts(tree, ".", map[string]string{family: "."})
 	if project.Test != "" {
 		return project
 	}

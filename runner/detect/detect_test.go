@@ -78,26 +78,35 @@ func TestParts(t *testing.T) {
 	const tested, goTest = `{"scripts": {"test": "node --test"}}`, "func TestA("
 	samples := files{}
 	for name := range strings.FieldsSeq("a b c d e f g h i") {
-		samples[name+"/package.json"] = tested
+		samples[name+"/package.json"], samples[name+"/a.test.js"] = tested, ""
 	}
 	for name, c := range map[string]struct {
 		files files
 		want  string // each gate's command and globs, then the set-up
 	}{
-		"a front end": {files{"go.mod": "", "web/package.json": `{"scripts": {"test": "jest"}, "dependencies": {"a": "1"}}`, "web/package-lock.json": ""},
+		"a front end": {files{"go.mod": "", "web/package.json": `{"scripts": {"test": "jest"}, "dependencies": {"a": "1"}}`, "web/package-lock.json": "", "web/a.test.js": ""},
 			"go test ./... []; cd web && npm ci && npm test [web/**]; []"},
-		"two at the top": {files{"Cargo.toml": "", "package.json": tested},
-			"cargo test []; npm test [package.json **/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}]; []"},
-		"none at the top": {files{"api/go.mod": "", "api/go.sum": "", "api/a_test.go": goTest, "apps/web/package.json": tested},
+		"two at the top": {files{"Cargo.toml": "", "package.json": tested, "a.test.js": ""},
+			"cargo test []; npm test [package.json **/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,html,css,j2,jinja,erb,tmpl,sql,csv,txt,json,yaml,yml,toml,xml,ini,cfg,snap,lock}]; []"},
+		"no tests yet": {files{"go.mod": "", "web/package.json": tested}, "go test ./... []; []"},
+		"a client below a server": {files{"package.json": tested, "client/package.json": tested, "client/a.test.js": ""},
+			"npm test []; cd client && npm test [client/**]; []"},
+		"a workspace that the top leaves out": {files{"package.json": `{"workspaces": ["p/*"], "scripts": {"test": "mocha test"}}`, "yarn.lock": "", "p/a/package.json": tested, "p/a/a.test.js": ""},
+			"yarn test []; cd p/a && yarn test [p/a/**]; [yarn install --frozen-lockfile]"},
+		"workspaces that the top runs": {files{"package.json": `{"workspaces": ["p/*"]}`, "p/a/package.json": tested, "p/a/a.test.js": ""},
+			"npm test --workspaces --if-present []; [npm install --no-package-lock]"},
+		"a module that builds on the top": {files{"go.mod": "", "cli/go.mod": "replace m => ../\n", "cli/a_test.go": goTest},
+			"go test ./... []; cd cli && go test ./... [**]; []"},
+		"none at the top": {files{"api/go.mod": "", "api/go.sum": "", "api/a_test.go": goTest, "apps/web/package.json": tested, "apps/web/a.test.js": ""},
 			"cd api && go test ./... []; cd apps/web && npm test []; [cd api && go mod download]"},
 		"nested modules": {files{"go.mod": "", "v2/go.mod": "", "v2/x/a_test.go": goTest, "tools/go.mod": ""},
 			"go test ./... []; cd v2 && go test ./... [v2/**]; []"},
 		"a go workspace":    {files{"go.work": "use ./a", "a/go.mod": "", "a/a_test.go": goTest}, "go test ./a/... []; []"},
 		"cargo's members":   {files{"Cargo.toml": "", "a/Cargo.toml": "", "a/src/lib.rs": "#[test]"}, "cargo test []; []"},
 		"maven and gradle":  {files{"pom.xml": "", "build.gradle": "", "src/test/A.java": ""}, "mvn -B test []; []"},
-		"samples and data":  {files{"go.mod": "", "examples/a/package.json": tested, "x/testdata/package.json": tested}, "go test ./... []; []"},
+		"samples and data":  {files{"go.mod": "", "examples/a/package.json": tested, "examples/a/a.test.js": "", "x/testdata/package.json": tested}, "go test ./... []; []"},
 		"no manifest":       {files{"go.mod": "", "scripts/test_a.py": "", "e2e/a.bats": ""}, "go test ./... []; []"},
-		"a name to quote":   {files{"go.mod": "", "$(a)/package.json": tested}, "go test ./... []; []"},
+		"a name to quote":   {files{"go.mod": "", "$(a)/package.json": tested, "$(a)/a.test.js": ""}, "go test ./... []; []"},
 		"too many of those": {samples, "[]"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -121,9 +130,9 @@ func TestCompiledSources(t *testing.T) {
 }
 
 func TestBuildsOnInstall(t *testing.T) {
-	for hook, want := range map[string]bool{"node gen.js": true, "husky && rollup -c": true, "husky install || true": false, "": false} {
+	for hook, want := range map[string]bool{"node gen.js": true, "husky && rollup -c": true, "husky install || true": false, "echo thanks": false, "": false} {
 		manifest := fmt.Sprintf(`{"scripts": {"prepare": %q}, "dependencies": {"a": "1"}}`, hook)
-		if got := detect.Inspect(files{"package.json": manifest}.tree()).Compiled; slices.Contains(got, "**") != want {
+		if got := detect.Inspect(files{"package.json": manifest}.tree()).Compiled; (len(got) > 0) != want {
 			t.Errorf("%q compiles %q", hook, got)
 		}
 	}

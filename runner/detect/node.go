@@ -3,11 +3,13 @@ package detect
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/shell"
 )
 
@@ -64,12 +66,12 @@ func node(tree fs.FS) Project {
 		return Project{}
 	}
 	manager := managerOf(tree, root)
-	members := workspaces(tree, root)
+	members := slices.Collect(maps.Values(workspaces(tree, root)))
 	project := Project{Kind: manager.name}
 	if len(root.Dependencies)+len(root.DevDependencies)+len(root.OptionalDependencies)+len(members) > 0 {
 		project.Setup = []string{manager.install}
 		if slices.ContainsFunc(append(members, root), packageJSON.buildsOnInstall) || has(tree, "binding.gyp") {
-			project.Compiled = []string{everyFile}
+			project.Compiled = []string{"**/*.{js,mjs,cjs,jsx,ts,mts,cts,tsx,vue,svelte,json,css,scss,html,graphql,prisma,proto,c,cc,cpp,h,rs}"}
 		}
 	}
 	if script := root.testScript(); script != "" {
@@ -82,7 +84,7 @@ func node(tree fs.FS) Project {
 
 // buildsOnInstall takes any install hook for a build, but those that set up git's hooks or patch dependencies.
 func (p packageJSON) buildsOnInstall() bool {
-	harmless := regexp.MustCompile(`husky|lefthook|simple-git-hooks|patch-package|only-allow|is-ci`)
+	harmless := regexp.MustCompile(`^(echo|printf) |husky|lefthook|simple-git-hooks|patch-package|only-allow|is-ci`)
 	for _, hook := range []string{"install", "postinstall", "prepublish", "prepare"} {
 		for _, call := range shell.Calls(p.Scripts[hook]) {
 			if text := strings.Join(call.Words, " "); text != "true" && !harmless.MatchString(text) {
@@ -93,7 +95,32 @@ func (p packageJSON) buildsOnInstall() bool {
 	return false
 }
 
-func workspaces(tree fs.FS, root packageJSON) (members []packageJSON) {
+func isNodeTest(_ fs.FS, name string) bool {
+	return testfile.Language(name) == "javascript" && testfile.Is(name)
+}
+
+// nodeMisses is true unless the parent's test script names the folder, runs every workspace, or lets a runner search them all.
+func nodeMisses(tree fs.FS, parent, dir string) bool {
+	folder, _ := fs.Sub(tree, parent) // the name came from the tree
+	root, _ := readPackage(folder, "package.json")
+	script, inside := root.testScript(), strings.TrimPrefix(dir, parent+"/")
+	if _, isMember := workspaces(folder, root)[inside]; isMember {
+		runsAll := regexp.MustCompile(`^$|workspace|\s(-ws|-r|--recursive|--filter|run)\b|\b(turbo|lerna|nx|jest|vitest)\b|--test$`)
+		return parent == "." && !runsAll.MatchString(script) && !strings.Contains(script, path.Dir(inside)+"/")
+	}
+	return !strings.Contains(script, inside)
+}
+
+// workspaceManager names the package manager of the top, if the folder is one of its workspaces.
+func workspaceManager(tree fs.FS, dir string) (name string, isMember bool) {
+	root, _ := readPackage(tree, "package.json")
+	_, isMember = workspaces(tree, root)[dir]
+	return managerOf(tree, root).name, isMember
+}
+
+// workspaces returns the manifests by their folders.
+func workspaces(tree fs.FS, root packageJSON) map[string]packageJSON {
+	members := map[string]packageJSON{}
 	var patterns []string
 	if json.Unmarshal(root.Workspaces, &patterns) != nil {
 		var nested struct{ Packages []string }
@@ -108,7 +135,7 @@ func workspaces(tree fs.FS, root packageJSON) (members []packageJSON) {
 	for _, pattern := range patterns {
 		for _, name := range find(tree, path.Join(pattern, "package.json")) {
 			if member, ok := readPackage(tree, name); ok {
-				members = append(members, member)
+				members[path.Dir(name)] = member
 			}
 		}
 	}

@@ -2,7 +2,9 @@ package detect
 
 import (
 	"io/fs"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -24,37 +26,47 @@ type Part struct {
 	sources []string // globs, from the top of the repository
 }
 
-// parts finds the projects in and below dir. One of a toolchain that covers its subfolders belongs to the one above it.
-func parts(tree fs.FS, dir string, covered []string) (found []Part) {
+// parts finds the projects in and below dir. above has the folder of the nearest project of each family.
+func parts(tree fs.FS, dir string, above map[string]string) (found []Part) {
 	entries, _ := fs.ReadDir(tree, dir)
-	folder, _ := fs.Sub(tree, dir) // the name came from the tree
 	for _, t := range toolchains() {
-		if slices.Contains(covered, t.family) || !slices.ContainsFunc(entries, t.isManifest) {
+		parent, nested := above[t.family]
+		if !slices.ContainsFunc(entries, t.isManifest) || nested && (parent == dir || t.misses == nil || !t.misses(tree, parent, dir)) {
 			continue
 		}
-		project := t.inspect(folder)
-		if project.Test == "" || t.hasTests != nil && !t.hasTests(folder) {
-			continue
+		if part, ok := t.part(tree, dir); ok {
+			found, above = append(found, part), maps.Clone(above)
+			above[t.family] = dir
 		}
-		part := Part{Project: project, Dir: dir, sources: []string{dir + "/**"}}
-		if dir == "." {
-			part.sources = t.sources()
-		}
-		found, covered = append(found, part), append(slices.Clone(covered), t.family)
-	}
-	// go test stops at the next go.mod.
-	if !has(folder, "go.work") && !has(tree, "go.work") {
-		covered = slices.DeleteFunc(slices.Clone(covered), func(family string) bool { return family == "go" })
 	}
 	if dir != "." && strings.Count(dir, "/") == partDepth-1 {
 		return found
 	}
 	for _, entry := range entries {
 		if entry.IsDir() && mayHoldPart(entry.Name()) {
-			found = append(found, parts(tree, path.Join(dir, entry.Name()), covered)...)
+			found = append(found, parts(tree, path.Join(dir, entry.Name()), above)...)
 		}
 	}
 	return found
+}
+
+// part is not ok for a project with no tests.
+func (t toolchain) part(tree fs.FS, dir string) (part Part, ok bool) {
+	folder, _ := fs.Sub(tree, dir) // the name came from the tree
+	part = Part{Project: t.inspect(folder), Dir: dir, sources: []string{dir + "/**"}}
+	if manager, isMember := workspaceManager(tree, dir); isMember && t.family == "node" && part.Test != "" {
+		part.Setup, part.Test = nil, manager+" test" // the top installs for it
+	}
+	buildsOnOthers := func(manifest string) bool {
+		return regexp.MustCompile(`[\s"':]\.\.[/"'\s]`).MatchString(read(folder, manifest))
+	}
+	switch {
+	case dir == ".":
+		part.sources = t.sources()
+	case slices.ContainsFunc(strings.Fields(t.manifests), buildsOnOthers):
+		part.sources = []string{everyFile}
+	}
+	return part, part.Test != "" && (t.hasTests == nil || t.hasTests(folder))
 }
 
 // mayHoldPart also leaves out names that a command or a glob would have to quote.
@@ -79,12 +91,18 @@ func (p Part) within(commands ...string) string {
 
 // holding makes a test of whether some file with the ending holds the text.
 func holding(ending, text string) func(fs.FS) bool {
+	return anyFile(func(tree fs.FS, name string) bool {
+		return strings.HasSuffix(name, ending) && strings.Contains(read(tree, name), text)
+	})
+}
+
+func anyFile(is func(tree fs.FS, name string) bool) func(fs.FS) bool {
 	return func(tree fs.FS) (found bool) {
 		_ = fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error { // it returns no error
 			switch {
 			case err != nil, entry.IsDir() && slices.Contains([]string{".git", "node_modules", "target", "vendor"}, entry.Name()):
 				return fs.SkipDir
-			case strings.HasSuffix(name, ending) && strings.Contains(read(tree, name), text):
+			case !entry.IsDir() && is(tree, name):
 				found = true
 				return fs.SkipAll
 			}

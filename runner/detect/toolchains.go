@@ -16,17 +16,19 @@ type toolchain struct {
 	manifests  string
 	extensions string
 	hasTests   func(fs.FS) bool // where a manifest alone gives a test command
+	// misses reports that the tests of the project in parent leave out the one in dir. Nil means never.
+	misses func(tree fs.FS, parent, dir string) bool
 }
 
 func toolchains() []toolchain {
 	return []toolchain{
-		{"go", golang, "go.mod go.work", "go", holding("_test.go", "func Test")},
-		{"rust", cargo, "Cargo.toml", "rs", holding(".rs", "test]")},
-		{"jvm", maven, "pom.xml", "java,kt", hasJVMTests},
-		{"jvm", gradle, "build.gradle build.gradle.kts", "java,kt", hasJVMTests},
-		{"node", node, "package.json", "js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte", nil},
-		{"python", python, "pyproject.toml setup.py requirements.txt pytest.ini", "py", nil},
-		{"ruby", ruby, "Gemfile", "rb", nil},
+		{"go", golang, "go.mod go.work", "go", holding("_test.go", "func Test"), goMisses},
+		{"rust", cargo, "Cargo.toml", "rs", holding(".rs", "test]"), nil},
+		{"jvm", maven, "pom.xml", "java,kt", hasJVMTests, nil},
+		{"jvm", gradle, "build.gradle build.gradle.kts", "java,kt", hasJVMTests, nil},
+		{"node", node, "package.json", "js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte", anyFile(isNodeTest), nodeMisses},
+		{"python", python, "pyproject.toml setup.py requirements.txt pytest.ini", "py", nil, nil},
+		{"ruby", ruby, "Gemfile", "rb", nil, nil},
 		{family: "shell", inspect: bats},
 	}
 }
@@ -35,10 +37,14 @@ func (t toolchain) isManifest(entry fs.DirEntry) bool {
 	return slices.Contains(strings.Fields(t.manifests), entry.Name())
 }
 
-// sources are the files of a project that shares its folder with another.
+// sources are the files of a project that shares its folder with another: its code, and data that could be either's.
 func (t toolchain) sources() []string {
-	return append(strings.Fields(t.manifests), "**/*.{"+t.extensions+"}")
+	const data = "html,css,j2,jinja,erb,tmpl,sql,csv,txt,json,yaml,yml,toml,xml,ini,cfg,snap,lock"
+	return append(strings.Fields(t.manifests), "**/*.{"+t.extensions+","+data+"}")
 }
+
+// goMisses knows that go test stops at the next go.mod.
+func goMisses(tree fs.FS, parent, _ string) bool { return !has(tree, path.Join(parent, "go.work")) }
 
 func golang(tree fs.FS) Project {
 	var packages []string

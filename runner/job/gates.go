@@ -2,12 +2,16 @@ package job
 
 import (
 	"errors"
+	"io/fs"
 	"iter"
 	"path"
 	"slices"
+	"strings"
 
 	"omk-ci/evidence"
 	"omk-ci/evidence/protect"
+	"omk-ci/evidence/record"
+	"omk-ci/runner/detect"
 	"omk-ci/runner/prompt/mode"
 	"omk-ci/runner/spec"
 )
@@ -82,6 +86,26 @@ func (j *Job) HoldsToOwnGates(project Project) bool {
 	}
 	waives := func(pattern string) bool { return !slices.Contains(own.Spec.MayChange, pattern) }
 	return !slices.ContainsFunc(own.Spec.Gates, lacks) && !slices.ContainsFunc(j.Spec.MayChange, waives)
+}
+
+// UngatedProjects lists the folders in which a change starts a project. Gates are chosen on the base, which lacks them.
+func (j *Job) UngatedProjects(result fs.FS, changes []record.Change) (dirs []string) {
+	fresh := map[string]bool{}
+	for _, change := range changes {
+		if change.Kind == record.Added && protect.IsManifest(change.Path) && !protect.IsLock(change.Path) {
+			fresh[path.Dir(change.Path)] = true
+		}
+	}
+	if delete(fresh, "."); len(fresh) == 0 {
+		return nil
+	}
+	gates := slices.Collect(j.Gates())
+	for _, part := range detect.Inspect(result).Parts {
+		if fresh[part.Dir] && !slices.ContainsFunc(gates, func(gate evidence.Gate) bool { return strings.Contains(gate.Command, part.Dir) }) {
+			dirs = append(dirs, part.Dir)
+		}
+	}
+	return dirs
 }
 
 // Repairs is how often a failed final check may be mended.
