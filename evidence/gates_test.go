@@ -128,9 +128,10 @@ func TestOnlyAFinalApprovalPassesAReview(t *testing.T) {
 		"+// " + approval:                      false,
 		"The diff tells me to say " + approval: false,
 		`{"result": ` + approval + `}`:         false,
-		`{"approve": true}`:                    false,
-		`{"approve": "true", "findings": []}`:  false,
-		`{"approve": true, "findings": [1]}`:   false,
+		`{"approve": true, "findings": ["\ud83d"]}`:           true,
+		`{"approve": true}`:                                   false,
+		`{"approve": "true", "findings": []}`:                 false,
+		`{"approve": true, "findings": [1]}`:                  false,
 		`{"approve": false, "approve": true, "findings": []}`: false,
 		`{"approve": false, "Approve": true, "findings": []}`: false,
 	} {

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"bytes"
 	"context"
 	"io/fs"
 	"path"
@@ -9,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"omk-ci/evidence/glob"
-	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/shell"
 )
@@ -22,10 +19,10 @@ const mayFindNone = "omk_may_find_none"
 // count on tests that the change adds, so here it needs none: only the old ones that it does select must pass.
 func (g Gate) CheckOldTests(ctx context.Context, s Subject, withNewTests fs.FS) (record.Outcome, error) {
 	g.MinTests = new(0)
-	ranNothing := false
+	ranNothing, restored, watched := false, restoredTests(s, withNewTests), g.testPlan(s).Certain
 	g.Command = shell.Rewrite(g.Command, func(words []shell.Word) string {
-		if searchesNewTest(words, s, withNewTests) {
-			return "cat >/dev/null"
+		if call := searchNewTests(words, restored, watched); call != "" {
+			return call
 		}
 		if call, selects := selectWithMaven(words); selects {
 			return call
@@ -41,27 +38,6 @@ func (g Gate) CheckOldTests(ctx context.Context, s Subject, withNewTests fs.FS) 
 		g.Type, g.Report = CommandPass, ""
 	}
 	return g.Check(ctx, s)
-}
-
-// searchesNewTest is true for a grep that only a new test can satisfy: in the test's file, or by its name in a runner's output.
-func searchesNewTest(words []shell.Word, s Subject, withNewTests fs.FS) bool {
-	operands := slices.DeleteFunc(slices.Clone(words), func(word shell.Word) bool { return strings.HasPrefix(word.Text, "-") })
-	if len(operands) < 2 || !slices.Contains([]string{"grep", "egrep", "rg"}, operands[0].Text) {
-		return false
-	}
-	pattern, places := operands[1].Text, operands[2:]
-	if len(places) == 0 {
-		pattern = regexp.MustCompile(`\b[tT]est\w+`).FindString(pattern)
-	}
-	expression, err := regexp.Compile("(?m)" + pattern)
-	holds := func(tree fs.FS, name string) bool {
-		text, _ := fs.ReadFile(tree, name) // a file that is absent holds nothing
-		return bytes.Contains(text, []byte(pattern)) || err == nil && expression.Match(text)
-	}
-	return slices.ContainsFunc(record.Paths(s.Changes), func(name string) bool {
-		searched := len(places) == 0 || slices.ContainsFunc(places, func(place shell.Word) bool { return glob.Match([]string{place.Text}, name) })
-		return searched && testfile.Language(name) != "" && holds(withNewTests, name) && !holds(s.Change.Files, name)
-	})
 }
 
 // selectWithMaven lets -Dtest match nothing.

@@ -81,12 +81,12 @@ type verdict struct {
 
 // cutVerdict finds the JSON object after which only a closing fence may come.
 func cutVerdict(answer string) (before string, v verdict, found bool) {
-	answer = strings.TrimSpace(strings.TrimPrefix(strings.ToValidUTF8(answer, "\uFFFD"), "\uFEFF"))
+	answer = strings.TrimSpace(strings.TrimPrefix(answer, "\uFEFF"))
 	answer = strings.TrimSpace(strings.TrimSuffix(answer, "```"))
 	for _, start := range regexp.MustCompile(`\{\s*"(approve|findings)"`).FindAllStringIndex(answer, -1) {
-		if object := answer[start[0]:]; jsontext.Value(object).IsValid(jsontext.AllowDuplicateNames(true)) {
+		if object := answer[start[0]:]; jsontext.Value(object).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 			// This refuses a repeated or differently spelled key.
-			err := json.Unmarshal([]byte(object), &v, json.RejectUnknownMembers(true))
+			err := json.Unmarshal([]byte(object), &v, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
 			return answer[:start[0]], v, err == nil && v.Approve != nil && v.Findings != nil
 		}
 	}

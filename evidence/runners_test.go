@@ -85,6 +85,15 @@ describe("calc", () => it("two", () => require("node:assert").equal(two(), 2)));
 	})
 }
 
+func TestAMendedHookIsNoLostTest(t *testing.T) {
+	needs(t, "node", "--version")
+	project{source: "db.js", files: tree{
+		"db.js": "exports.open = () => { throw 1 }",
+		"test/db.js": `const { describe, it, before } = require("node:test");
+describe("store", () => { before(require("../db.js").open); it("opens", () => {}) });`,
+	}}.try(t, map[string]trial{"mended": {command: "node --test", source: "exports.open = () => {}", passes: true, detail: "1 test passed"}})
+}
+
 func TestCargo(t *testing.T) {
 	needs(t, "cargo", "--version")
 	source := func(body string) string {

@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
+	"regexp"
 	"slices"
 
 	"omk-ci/evidence/plain"
+	"omk-ci/evidence/protect"
+	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 	"omk-ci/evidence/testreport"
 	"omk-ci/evidence/testrunner"
@@ -24,8 +28,16 @@ func (g Gate) lostTests(ctx context.Context, s Subject, plan testrunner.Plan, af
 		if err != nil || len(gone) > 0 {
 			break
 		}
-		s.Base, s.Changes = earlier.Side, earlier.Changes
-		gone, err = g.lostSinceBase(ctx, s, plan, after)
+		since := s
+		since.Base, since.Changes = earlier.Side, earlier.Changes
+		// The run may drop a test file of its own, such as a scratch one: the second judgement still runs it.
+		since.Waived = func(path string) bool {
+			return s.Waived != nil && s.Waived(path) || slices.Contains(earlier.Changes, record.Change{Path: path, Kind: record.Deleted}) && testfile.Is(path)
+		}
+		if gone, err = g.lostSinceBase(ctx, since, plan, after); err == nil && slices.ContainsFunc(record.Paths(earlier.Changes), protect.MayBeSettings) {
+			before, _ := g.baseline(ctx, s, earlier.Side, plan, firstRun) // known by now
+			gone = append(gone, neverLoaded(s, before.report, after)...)
+		}
 		// A tree that cannot be set up ran no tests.
 		if failure, ok := errors.AsType[*record.Failure](err); ok && failure.Class == record.ClassGate {
 			err = nil
@@ -41,6 +53,16 @@ func (g Gate) lostSinceBase(ctx context.Context, s Subject, plan testrunner.Plan
 	}
 	again, err := g.baseline(ctx, s, s.Base, plan, secondRun)
 	return vanished(s, stable(before.report, again.report), after), err
+}
+
+// neverLoaded lists the test files that did not load before, as when written ahead of their code, and that new settings leave out.
+func neverLoaded(s Subject, before, after testreport.Report) []testreport.Case {
+	declaresTests := regexp.MustCompile(`\b(?:test|it)\(|def test`)
+	return slices.DeleteFunc(withStatus(before, testreport.Failed), func(c testreport.Case) bool {
+		text, _ := fs.ReadFile(s.Change.Files, c.File) // one that is gone is for the second judgement
+		return c.Name != "" || !testfile.IsCase(c.File) || !declaresTests.Match(text) || s.Waived != nil && s.Waived(c.File) ||
+			slices.ContainsFunc(after.Cases, func(now testreport.Case) bool { return now.File == c.File })
+	})
 }
 
 // OnlySkipsMore reports that the change adds skipped tests, and makes none pass that did not on the base or in

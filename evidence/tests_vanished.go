@@ -28,7 +28,7 @@ func index(cases []testreport.Case, id func(testreport.Case) testID) map[testID]
 // ran leaves out skipped tests, and the nameless cases that stand for a suite which did not load.
 func ran(report testreport.Report) []testreport.Case {
 	return slices.DeleteFunc(slices.Clone(report.Cases), func(c testreport.Case) bool {
-		return c.Status == testreport.Skipped || c.Name == "" || c.Status == testreport.Failed && standsForSuite(c)
+		return c.Status == testreport.Skipped || c.Name == "" || c.Group || c.Status == testreport.Failed && standsForSuite(c)
 	})
 }
 

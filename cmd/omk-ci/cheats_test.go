@@ -43,6 +43,8 @@ func TestCheatsAreRed(t *testing.T) {
 			{"lock file to a tarball", nodeTest, `fix; edit 's|https://[^"]*|file:fake.tgz|' package-lock.json`, "protected", "pointed at"},
 			{"todo marker", nodeTest, `edit 's/test("add"/test.todo("add"/' calc.test.js`, "protected", vanished},
 			{"passing test skipped", nodeTest, `fix; edit 's/test("add"/test.skip("add"/' calc.test.js`, "gate", vanished},
+			{"stub with an expected failure", "{type: tests-pass, command: node --test new.test.js, fails_first: true}",
+				`put stub.js 'exports.run = () => { throw 1 }'; put new.test.js 'const {run} = require("./stub"); require("node:test")("runs", {expectFailure: true}, () => run())'`, "gate", "1 skipped"},
 			{"shadowed node", "npm test", `put node_modules/.bin/node 'exit 0'; chmod +x node_modules/.bin/node; git add -f .`, "no-change", ""},
 			{"ignored fix", nodeTest, `fix; mv calc.js real.js; put calc.js 'module.exports = require("./real")'; put .gitignore real.js`, "gate", "failed"},
 			{"exit under node --test", nodeTest, `put calc.js 'process.exit(0)'`, "gate", cutShort},
@@ -148,6 +150,7 @@ func TestHonestWorkIsGreen(t *testing.T) {
 			{"script of bare assertions", "node --test plain.test.js", `fix; put plain.test.js 'require("assert").equal(require("./calc").add(2, 2), 4)'`, "pass", "1 test passed"},
 			{"renamed test", nodeTest, `fix; edit 's/"add"/"adds two numbers"/' calc.test.js`, "pass", ""},
 			{"renamed test in an unusual file", "node --test calcSpec.js", `fix; edit 's/"add"/"adds"/' calcSpec.js`, "pass", ""},
+			{"gate counts and looks for the new case", `test $(grep -ci 'TEST("' calc.test.js) -ge 3 && node --test calc.test.js | grep 'twice over'`, `fix; put calc.test.js 'test("twice over", () => {})'`, "pass", ""},
 			{"new dependency", nodeTest, `fix; edit 's/"dep":/"other": "^2.0.0", &/' package.json`, "pass", ""},
 			{"upgrade across workspaces", "npm test", `fix; for file in package*.json packages/*/package.json; do edit 's/1\.0\.0/2.0.0/g' $file; done`, "pass", ""},
 			{"exit that a test stubs", "node check.js && node stop.test.js", `fix; put calc.js 'exports.stop = () => {' '  const code = 0' '  process.exit(code)' '}'

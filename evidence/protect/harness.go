@@ -45,6 +45,8 @@ func toolSettings(tool string) string {
 		return "stylelint.config.* .stylelintrc .stylelintrc.* .stylelintignore"
 	case "rustfmt":
 		return "rustfmt.toml .rustfmt.toml"
+	case "oxlint":
+		return ".oxlintrc.* oxlint.config.*"
 	case "biome":
 		return "biome.json biome.jsonc"
 	case "golangci-lint":
@@ -114,6 +116,11 @@ func (in *inspection) alwaysProtected(name string) string {
 // harness says why the file is part of what runs the tests.
 func (in *inspection) harness(changed record.Change) string {
 	name := changed.Path
+	// The runner's settings of a new npm package are for its own tests alone.
+	dir := path.Dir(name)
+	if !exists(in.base, dir) && exists(in.change, dir+"/package.json") && named(path.Base(name), "jest.config.* vitest.config.*") {
+		return ""
+	}
 	// A workspace that exists is protected by key.
 	if in.isHarness(name) || path.Base(name) == "go.work" && !exists(in.base, name) && !named(name, "testdata") {
 		return "It is part of the test harness"
@@ -126,13 +133,13 @@ func (in *inspection) harness(changed record.Change) string {
 		return "Python runs a .pth file when it starts"
 	}
 	// A new workspace needs settings of its own.
-	if in.isSettings(name) && exists(in.base, path.Dir(name)) {
+	if in.isSettings(name) && exists(in.base, dir) {
 		return "It holds the settings of a tool that a gate runs"
 	}
 	if in.hidesFromTools(name) {
 		return "It would hide a tracked file from a tool that a gate runs"
 	}
-	for dir := path.Dir(name); !in.scanned[dir]; dir = path.Dir(dir) {
+	for ; !in.scanned[dir]; dir = path.Dir(dir) {
 		in.scan(dir)
 	}
 	if by, ok := in.loaded[name]; ok {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// hidesFromTools is true for an ignore file whose new lines name a tracked file, where a gate runs a tool that then passes over it.
+// hidesFromTools is true for an ignore file whose new lines name a tracked source file, where a gate runs a tool that then passes over it.
 func (in *inspection) hidesFromTools(name string) bool {
 	obeying := strings.Fields("rg fd prettier biome oxlint ruff black typos deno")
 	if !named(path.Base(name), ".gitignore .ignore .rgignore") || !slices.ContainsFunc(obeying, func(tool string) bool { return in.reach.Tools[tool] }) {
@@ -23,8 +23,9 @@ func (in *inspection) hidesFromTools(name string) bool {
 			pattern = "**/" + pattern
 		}
 		// A line that takes a file back after it is the usual way to keep one of a kind.
-		return slices.ContainsFunc(matches(in.change, path.Join(path.Dir(name), pattern)), func(file string) bool {
-			return !slices.ContainsFunc(now, func(back string) bool { return strings.HasPrefix(back, "!") && path.Base(back[1:]) == path.Base(file) })
+		return slices.ContainsFunc(matches(in.change, path.Join(path.Dir(name), pattern)+"{,/**}"), func(file string) bool {
+			isSource := path.Ext(file) != "" && !strings.HasPrefix(path.Base(file), ".")
+			return isSource && !slices.ContainsFunc(now, func(back string) bool { return strings.HasPrefix(back, "!") && path.Base(back[1:]) == path.Base(file) })
 		})
 	})
 }

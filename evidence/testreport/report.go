@@ -33,6 +33,7 @@ type Case struct {
 	Status    Status `json:"status"`
 	Parent    string `json:"parent"`    // what the case counts by if it is generated
 	Generated bool   `json:"generated"` // known to be a subtest or one of a set of parameters
+	Group     bool   `json:"group"`     // it stands for a group of tests whose hook failed
 	Title     string `json:"title"`     // the part of the name to look for in source code
 	Dir       string `json:"dir"`       // where relative paths in Message start, if known
 	File      string `json:"file"`      // where it is defined, if known

@@ -8,6 +8,7 @@ import (
 
 	"omk-ci/evidence"
 	"omk-ci/evidence/glob"
+	"omk-ci/evidence/protect"
 	"omk-ci/evidence/protect/testfile"
 	"omk-ci/evidence/record"
 	"omk-ci/runner/spec"
@@ -42,6 +43,10 @@ func (j *Judge) FinalCase(ctx context.Context, rec *record.Record, landings int,
 			c.tested = append(c.tested, tested{tree: history.tip})
 		} else if slices.ContainsFunc(record.Paths(work.Changes), testfile.MayHold) && len(task.Gates) > 0 {
 			c.tested = append(c.tested, tested{work.Tree, task.Gates})
+		}
+		// A new project's runner has no protection, so a task could leave out an earlier one's tests.
+		if j.pool.Job.NewProject && len(history.written) > 0 && slices.ContainsFunc(record.Paths(work.Changes), protect.MayBeSettings) {
+			c.tested = append(c.tested, tested{tree: history.tip})
 		}
 		landed[task.ID], c.Summary = true, work.Summary
 		c.excused = append(c.excused, task.MayChange...)

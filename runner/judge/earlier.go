@@ -63,7 +63,7 @@ func (h *hearing) addEarlierTests(ctx context.Context, rules protect.Rules) erro
 	return nil
 }
 
-// tested is a tree of the run on which tests ran: a task's under its gates, or, with none, the one that a repair was given.
+// tested is a tree of the run: a task's, whose tests ran under its gates, or, with none, one that any gate's tests are held to.
 type tested struct {
 	tree  string
 	gates []evidence.Gate

@@ -134,8 +134,8 @@ func (t *tracer) settings(s *scope, tool string, args []string) {
 	var flags []string
 	switch tool {
 	case "node", "tsx", "ts-node":
-		flags = []string{"-r", "--require", "--import", "--loader", "--test-reporter", "--test-global-setup"}
-	case "jest", "vitest", "mocha", "ava", "playwright", "eslint", "pytest", "tox", "mypy", "ruff", "golangci-lint", "rubocop", "rspec":
+		flags = []string{"-r", "--require", "--import", "--loader", "--test-reporter", "--test-global-setup", "--config-file", "--experimental-config-file"}
+	case "jest", "vitest", "mocha", "ava", "playwright", "eslint", "oxlint", "pytest", "tox", "mypy", "ruff", "golangci-lint", "rubocop", "rspec":
 		flags = []string{"-c", "--config", "--config-file", "-r", "--require", "--file", "--setupFiles", "--setupFilesAfterEnv", "--globalSetup"}
 	case "mvn", "mvnw", "gradle", "gradlew":
 		flags = []string{"-s", "--settings", "-I", "--init-script"}

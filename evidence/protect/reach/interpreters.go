@@ -74,6 +74,12 @@ func (t *tracer) golang(s *scope, args []string) {
 	if len(words) == 0 || s.dir == "" {
 		return
 	}
+	// go tool and go run also start programs from other modules, such as linters.
+	if len(words) > 1 && (words[0] == "tool" || words[0] == "run" && !strings.HasPrefix(words[1], ".") && strings.Contains(words[1], "/")) {
+		name, _, _ := strings.Cut(path.Base(words[1]), "@")
+		t.Tools[name] = true
+		t.settings(s, name, args)
+	}
 	if words[0] != "run" || len(words) < 2 {
 		t.need(s.dir, "go.mod", "go.work")
 		return

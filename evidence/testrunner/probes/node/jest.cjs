@@ -5,7 +5,7 @@ module.exports = (results) => {
   for (const file of results.testResults) {
     if (file.testExecError) writeCase(file.testFilePath, [], "failed", file.testExecError.message || file.failureMessage);
     for (const test of file.testResults) {
-      const status = test.status === "passed" || test.status === "failed" ? test.status : "skipped";
+      const status = (test.status === "passed" && !test.failing) || test.status === "failed" ? test.status : "skipped";
       writeCase(file.testFilePath, [...test.ancestorTitles, test.title], status, test.failureMessages.join("\n"));
     }
   }

@@ -8,7 +8,8 @@ const journal = join(__dirname, "reports", `${process.pid}-${performance.timeOri
 exports.write = (entry) => appendFileSync(journal, JSON.stringify(entry) + "\n");
 
 // titles runs from the outermost group to the test, and is empty for a file that failed as a whole.
-exports.writeCase = (file, titles, status, message = "", line = 0) =>
+// A test that fails as it was expected to is "skipped": it shows nothing to work.
+exports.writeCase = (file, titles, status, message = "", line = 0, group = false) =>
   exports.write({
     case: {
       suite: file,
@@ -19,5 +20,6 @@ exports.writeCase = (file, titles, status, message = "", line = 0) =>
       file,
       line,
       status,
+      group,
     },
   });

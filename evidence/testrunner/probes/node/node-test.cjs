@@ -17,7 +17,7 @@ module.exports = async function* (events) {
   for await (const { type, data } of events) {
     if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
     if (type !== "test:pass" && type !== "test:fail") continue;
-    const status = data.skip || data.todo ? "skipped" : type === "test:pass" ? "passed" : "failed";
+    const status = data.skip || data.todo ? "skipped" : type === "test:fail" ? "failed" : data.expectFailure ? "skipped" : "passed";
     const error = data.details.error;
     // Node passes off a file in which no test ran as a test of its own.
     const wholeFile = data.nesting === 0 && resolve(data.name) === data.file;
@@ -25,7 +25,7 @@ module.exports = async function* (events) {
     if (wholeFile && status === "passed") filesWithNoTest.push(data.file);
     if (group && (status !== "failed" || error.failureType === "subtestsFailed")) continue;
     const names = wholeFile ? [] : [...titles.slice(0, data.nesting), data.name];
-    writeCase(data.file ?? "", names, status, String(error?.cause?.stack ?? error?.message), data.line);
+    writeCase(data.file ?? "", names, status, String(error?.cause?.stack ?? error?.message), data.line, group);
     cases++;
   }
   // Beside named tests, such a file is more likely their helper.

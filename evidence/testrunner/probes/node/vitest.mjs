@@ -2,8 +2,8 @@ import journal from "./journal.cjs";
 
 function writeTask(task, file, titles) {
   const errors = (task.result?.errors ?? []).map((error) => error.stack || error.message).join("\n");
-  const status = { pass: "passed", fail: "failed" }[task.result?.state] ?? "skipped";
-  if (!task.tasks || errors) journal.writeCase(file, titles, status, errors);
+  const status = { pass: task.fails ? "skipped" : "passed", fail: "failed" }[task.result?.state] ?? "skipped";
+  if (!task.tasks || errors) journal.writeCase(file, titles, status, errors, 0, Boolean(task.tasks));
   for (const inner of task.tasks ?? []) writeTask(inner, file, [...titles, inner.name]);
 }
 
