@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"omk-ci/evidence/glob"
 	"omk-ci/runner/detect"
 )
 
@@ -132,7 +133,7 @@ func TestCompiledSources(t *testing.T) {
 func TestBuildsOnInstall(t *testing.T) {
 	for hook, want := range map[string]bool{"node gen.js": true, "husky && rollup -c": true, "husky install || true": false, "echo thanks": false, "": false} {
 		manifest := fmt.Sprintf(`{"scripts": {"prepare": %q}, "dependencies": {"a": "1"}}`, hook)
-		if got := detect.Inspect(files{"package.json": manifest}.tree()).Compiled; (len(got) > 0) != want {
+		if got := detect.Inspect(files{"package.json": manifest}.tree()).Compiled; glob.Match(got, "src/a.js") != want {
 			t.Errorf("%q compiles %q", hook, got)
 		}
 	}

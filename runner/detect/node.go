@@ -3,7 +3,6 @@ package detect
 import (
 	"encoding/json"
 	"io/fs"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -66,7 +65,7 @@ func node(tree fs.FS) Project {
 		return Project{}
 	}
 	manager := managerOf(tree, root)
-	members := slices.Collect(maps.Values(workspaces(tree, root)))
+	members := workspaces(tree, root)
 	project := Project{Kind: manager.name}
 	if len(root.Dependencies)+len(root.DevDependencies)+len(root.OptionalDependencies)+len(members) > 0 {
 		project.Setup = []string{manager.install}
@@ -104,7 +103,7 @@ func nodeMisses(tree fs.FS, parent, dir string) bool {
 	folder, _ := fs.Sub(tree, parent) // the name came from the tree
 	root, _ := readPackage(folder, "package.json")
 	script, inside := root.testScript(), strings.TrimPrefix(dir, parent+"/")
-	if _, isMember := workspaces(folder, root)[inside]; isMember {
+	if isWorkspace(folder, root, inside) {
 		runsAll := regexp.MustCompile(`^$|workspace|\s(-ws|-r|--recursive|--filter|run)\b|\b(turbo|lerna|nx|jest|vitest)\b|--test$`)
 		return parent == "." && !runsAll.MatchString(script) && !strings.Contains(script, path.Dir(inside)+"/")
 	}
@@ -114,14 +113,17 @@ func nodeMisses(tree fs.FS, parent, dir string) bool {
 // workspaceManager names the package manager of the top, if the folder is one of its workspaces.
 func workspaceManager(tree fs.FS, dir string) (name string, isMember bool) {
 	root, _ := readPackage(tree, "package.json")
-	_, isMember = workspaces(tree, root)[dir]
-	return managerOf(tree, root).name, isMember
+	return managerOf(tree, root).name, isWorkspace(tree, root, dir)
 }
 
-// workspaces returns the manifests by their folders.
-func workspaces(tree fs.FS, root packageJSON) map[string]packageJSON {
-	members := map[string]packageJSON{}
-	var patterns []string
+func isWorkspace(tree fs.FS, root packageJSON, dir string) bool {
+	return slices.ContainsFunc(workspacePatterns(tree, root), func(pattern string) bool {
+		matches, _ := path.Match(path.Clean(pattern), dir) // a bad pattern matches nothing
+		return matches
+	})
+}
+
+func workspacePatterns(tree fs.FS, root packageJSON) (patterns []string) {
 	if json.Unmarshal(root.Workspaces, &patterns) != nil {
 		var nested struct{ Packages []string }
 		_ = json.Unmarshal(root.Workspaces, &nested) // most packages have no workspaces
@@ -132,10 +134,14 @@ func workspaces(tree fs.FS, root packageJSON) map[string]packageJSON {
 			patterns = append(patterns, strings.Trim(item, `"' `))
 		}
 	}
-	for _, pattern := range patterns {
+	return patterns
+}
+
+func workspaces(tree fs.FS, root packageJSON) (members []packageJSON) {
+	for _, pattern := range workspacePatterns(tree, root) {
 		for _, name := range find(tree, path.Join(pattern, "package.json")) {
 			if member, ok := readPackage(tree, name); ok {
-				members[path.Dir(name)] = member
+				members = append(members, member)
 			}
 		}
 	}

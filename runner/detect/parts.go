@@ -54,8 +54,10 @@ func parts(tree fs.FS, dir string, above map[string]string) (found []Part) {
 func (t toolchain) part(tree fs.FS, dir string) (part Part, ok bool) {
 	folder, _ := fs.Sub(tree, dir) // the name came from the tree
 	part = Part{Project: t.inspect(folder), Dir: dir, sources: []string{dir + "/**"}}
-	if manager, isMember := workspaceManager(tree, dir); isMember && t.family == "node" && part.Test != "" {
-		part.Setup, part.Test = nil, manager+" test" // the top installs for it
+	if t.family == "node" && part.Test != "" {
+		if manager, isMember := workspaceManager(tree, dir); isMember {
+			part.Setup, part.Test = nil, manager+" test" // the top installs for it
+		}
 	}
 	buildsOnOthers := func(manifest string) bool {
 		return regexp.MustCompile(`[\s"':]\.\.[/"'\s]`).MatchString(read(folder, manifest))
