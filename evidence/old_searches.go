@@ -36,12 +36,12 @@ func restoredTests(s Subject, withNewTests fs.FS) (tests []restoredTest) {
 	return tests
 }
 
-// searchNewTests rewrites a grep that asks for a new test, which the old tests cannot hold. watched says that a
-// runner's report decides about the tests, and so no search of its output has to.
-func searchNewTests(words []shell.Word, tests []restoredTest, watched bool) (call string) {
+// searchNewTests rewrites a grep that asks for a new test, which the old tests cannot hold.
+func (g Gate) searchNewTests(words []shell.Word, s Subject, withNewTests fs.FS) (call string) {
 	if !slices.Contains([]string{"grep", "egrep", "rg"}, words[0].Text) {
 		return ""
 	}
+	tests := restoredTests(s, withNewTests)
 	if call := withNewText(words, tests); call != "" {
 		return call
 	}
@@ -52,12 +52,14 @@ func searchNewTests(words []shell.Word, tests []restoredTest, watched bool) (cal
 		return ""
 	}
 	folders, terms := operands[1:], regexp.MustCompile(`\w{3,}`).FindAllString(strings.ToLower(operands[0].Text), -1)
+	// Where a runner's report decides about the tests, no search of its output has to.
+	readsReported := len(folders) == 0 && g.testPlan(s).Certain
 	for _, test := range tests {
 		isNew := func(term string) bool {
 			return bytes.Contains(bytes.ToLower(test.now), []byte(term)) && !bytes.Contains(bytes.ToLower(test.old), []byte(term))
 		}
 		inFolder := slices.ContainsFunc(folders, func(folder shell.Word) bool { return glob.Match([]string{folder.Text}, test.path) })
-		if (inFolder || len(folders) == 0 && watched) && slices.ContainsFunc(terms, isNew) {
+		if (inFolder || readsReported) && slices.ContainsFunc(terms, isNew) {
 			return "cat >/dev/null"
 		}
 	}

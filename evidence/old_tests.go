@@ -19,9 +19,9 @@ const mayFindNone = "omk_may_find_none"
 // count on tests that the change adds, so here it needs none: only the old ones that it does select must pass.
 func (g Gate) CheckOldTests(ctx context.Context, s Subject, withNewTests fs.FS) (record.Outcome, error) {
 	g.MinTests = new(0)
-	ranNothing, restored, watched := false, restoredTests(s, withNewTests), g.testPlan(s).Certain
+	ranNothing := false
 	g.Command = shell.Rewrite(g.Command, func(words []shell.Word) string {
-		if call := searchNewTests(words, restored, watched); call != "" {
+		if call := g.searchNewTests(words, s, withNewTests); call != "" {
 			return call
 		}
 		if call, selects := selectWithMaven(words); selects {

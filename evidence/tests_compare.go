@@ -22,22 +22,13 @@ func (g Gate) baseline(ctx context.Context, s Subject, side Side, plan testrunne
 }
 
 // lostTests lists the tests that ran on the base or an earlier tree, and no longer do.
-func (g Gate) lostTests(ctx context.Context, s Subject, plan testrunner.Plan, after testreport.Report) ([]testreport.Case, error) {
-	gone, err := g.lostSinceBase(ctx, s, plan, after)
+func (g Gate) lostTests(ctx context.Context, s Subject, plan testrunner.Plan, before, after testreport.Report) ([]testreport.Case, error) {
+	gone, err := g.lostSinceBase(ctx, s, plan, before, after)
 	for _, earlier := range s.Earlier {
 		if err != nil || len(gone) > 0 {
 			break
 		}
-		since := s
-		since.Base, since.Changes = earlier.Side, earlier.Changes
-		// The run may drop a test file of its own, such as a scratch one: the second judgement still runs it.
-		since.Waived = func(path string) bool {
-			return s.Waived != nil && s.Waived(path) || slices.Contains(earlier.Changes, record.Change{Path: path, Kind: record.Deleted}) && testfile.Is(path)
-		}
-		if gone, err = g.lostSinceBase(ctx, since, plan, after); err == nil && slices.ContainsFunc(record.Paths(earlier.Changes), protect.MayBeSettings) {
-			before, _ := g.baseline(ctx, s, earlier.Side, plan, firstRun) // known by now
-			gone = append(gone, neverLoaded(s, before.report, after)...)
-		}
+		gone, err = g.lostSinceEarlier(ctx, s, earlier, plan, after)
 		// A tree that cannot be set up ran no tests.
 		if failure, ok := errors.AsType[*record.Failure](err); ok && failure.Class == record.ClassGate {
 			err = nil
@@ -46,22 +37,41 @@ func (g Gate) lostTests(ctx context.Context, s Subject, plan testrunner.Plan, af
 	return gone, err
 }
 
-func (g Gate) lostSinceBase(ctx context.Context, s Subject, plan testrunner.Plan, after testreport.Report) ([]testreport.Case, error) {
-	before, err := g.baseline(ctx, s, s.Base, plan, firstRun)
-	if err != nil || len(vanished(s, ran(before.report), after)) == 0 {
-		return nil, err
+func (g Gate) lostSinceBase(ctx context.Context, s Subject, plan testrunner.Plan, before, after testreport.Report) ([]testreport.Case, error) {
+	if len(vanished(s, ran(before), after)) == 0 {
+		return nil, nil
 	}
 	again, err := g.baseline(ctx, s, s.Base, plan, secondRun)
-	return vanished(s, stable(before.report, again.report), after), err
+	return vanished(s, stable(before, again.report), after), err
+}
+
+func (g Gate) lostSinceEarlier(ctx context.Context, s Subject, earlier Earlier, plan testrunner.Plan, after testreport.Report) ([]testreport.Case, error) {
+	before, err := g.baseline(ctx, s, earlier.Side, plan, firstRun)
+	if err != nil {
+		return nil, err
+	}
+	since := s
+	since.Base, since.Changes = earlier.Side, earlier.Changes
+	// The run may drop a test file of its own, such as a scratch one: the second judgement still runs it.
+	since.Waived = func(path string) bool {
+		return s.Waived != nil && s.Waived(path) || slices.Contains(earlier.Changes, record.Change{Path: path, Kind: record.Deleted}) && testfile.Is(path)
+	}
+	gone, err := g.lostSinceBase(ctx, since, plan, before.report, after)
+	if err == nil && slices.ContainsFunc(record.Paths(earlier.Changes), protect.MayBeSettings) {
+		gone = append(gone, neverLoaded(s, before.report, after)...)
+	}
+	return gone, err
 }
 
 // neverLoaded lists the test files that did not load before, as when written ahead of their code, and that new settings leave out.
 func neverLoaded(s Subject, before, after testreport.Report) []testreport.Case {
 	declaresTests := regexp.MustCompile(`\b(?:test|it)\(|def test`)
 	return slices.DeleteFunc(withStatus(before, testreport.Failed), func(c testreport.Case) bool {
+		if c.Name != "" || !testfile.IsCase(c.File) || s.Waived != nil && s.Waived(c.File) {
+			return true
+		}
 		text, _ := fs.ReadFile(s.Change.Files, c.File) // one that is gone is for the second judgement
-		return c.Name != "" || !testfile.IsCase(c.File) || !declaresTests.Match(text) || s.Waived != nil && s.Waived(c.File) ||
-			slices.ContainsFunc(after.Cases, func(now testreport.Case) bool { return now.File == c.File })
+		return !declaresTests.Match(text) || slices.ContainsFunc(after.Cases, func(now testreport.Case) bool { return now.File == c.File })
 	})
 }
 

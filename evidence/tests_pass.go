@@ -55,7 +55,7 @@ func (g Gate) checkTests(ctx context.Context, s Subject, plan testrunner.Plan) (
 	if len(cut) > 0 {
 		return failed(outcome, "%s exited before the end of the tests", firstFew(cut)), nil
 	}
-	gone, err := g.lostTests(ctx, s, plan, after.report)
+	gone, err := g.lostTests(ctx, s, plan, before.report, after.report)
 	if err == nil && len(gone) > 0 {
 		outcome.LostTests = len(gone)
 		return failed(outcome, "%s ran before the change but not after it: %s", count(len(gone), "test"), firstFew(fullNames(gone))), nil

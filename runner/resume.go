@@ -35,7 +35,7 @@ func (r *run) resume(ctx context.Context) (err error) {
 		return fmt.Errorf("run %s had no tasks to go on with: run `omk-ci verify` again", rec.Run.ID)
 	}
 	r.info = rec.Run
-	r.info.Version, r.info.Jobs, r.info.Archive = r.Version, r.Jobs, r.Archive
+	r.info.Version, r.info.Jobs, r.info.Archive, r.info.Sandboxed = r.Version, r.Jobs, r.Archive, r.Sandbox.IsEnforced()
 	spent := rec.Failure != nil && rec.Failure.Class == record.ClassBudget
 	if err := r.job.Resume(r.Request, r.source.Top, spent); err != nil {
 		return err

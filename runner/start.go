@@ -96,11 +96,10 @@ func (r *run) openRepo(ctx context.Context, origin string) (err error) {
 	return err
 }
 
-// describe fills in what the job and the machine say about the run.
+// describe fills in what the job and the base say about the run.
 func (r *run) describe() {
 	r.info.Name, r.info.Goal, r.info.Prices = r.job.Spec.Name, r.job.Spec.Goal, r.job.Spec.Prices
 	r.info.Verify, r.info.Modes = r.job.Kind == job.Verify, r.job.GoalModes()
-	r.info.Sandboxed = r.Sandbox.IsEnforced()
 	r.info.Base, r.info.BaseTree = r.base.Commit, r.base.Tree
 	for _, config := range r.job.Agents() {
 		r.info.Model = cmp.Or(r.info.Model, config.Model)

@@ -62,8 +62,7 @@ func escaped(secret string) []string {
 		text := quoted.String()[1 : quoted.Len()-len("\"\n")]
 		forms = append(forms, text, strings.ReplaceAll(text, "/", `\/`), asciiOnly(text))
 	}
-	slices.Sort(forms)
-	return slices.Compact(forms)
+	return forms
 }
 
 func asciiOnly(text string) string {
